@@ -1,12 +1,11 @@
 // Makes the cases of a test suite: one for each source, and one for each test file that is named for none of them.
 import { resolve } from "node:path";
 import { labelledLanguageOf } from "../../analysis/languages.js";
-import { hasOwnTest, type Pair, testsPass } from "../../assertions/pair/pair.js";
+import { hasOwnTest, type Measures, type Pair, testsPass } from "../../assertions/pair/pair.js";
 import { appliesTo } from "../../assertions/pair/static-criteria.js";
 import type { Scope } from "../../core/assertion.js";
-import { shortHash } from "../../core/basics/hash.js";
 import { memoize, once } from "../../core/basics/memo.js";
-import { groupBy } from "../../core/basics/text.js";
+import { UNITS } from "../../core/gate/function-items.js";
 import type { PlannedCase } from "../../core/plan.js";
 import { pathFrom } from "../../host/disk.js";
 import type { CodeHashes } from "../../tools/code-hashes.js";
@@ -19,6 +18,7 @@ import { type CaseFiles, gatherPair } from "./pair-case.js";
 import { testSuiteAssertions } from "./pair-criteria.js";
 import { reachMeasures } from "./reach/measures.js";
 import type { Launch, ReachSetup, TestFile } from "./reach/setup.js";
+import { sourceIdentities } from "./source-identities.js";
 import type { CheckedTestSuite } from "./spec.js";
 import type { Running, SuiteFiles, SuitePair } from "./suite-files.js";
 import { isImported, type PairSetup } from "./whole/measurement.js";
@@ -32,6 +32,11 @@ export interface CasesSetup extends ReachSetup {
 }
 
 export type TestCase = PlannedCase<Pair, GatheredPair>;
+
+type Assertions = TestCase["assertions"];
+
+/** One way to get a case's measures. */
+type Measuring = (scope: Scope) => Promise<Measures & Pick<GatheredPair, "state">>;
 
 /** Gives one object for each way to start tests, and one for each test file that is started in it. */
 function testFiles(root: string) {
@@ -67,92 +72,104 @@ interface SuiteCases {
   byFunction: ReadonlySet<string>;
 }
 
+const withoutTestsPass = (assertions: Assertions): Assertions => assertions.filter(({ id }) => id !== testsPass().id);
+
 export function suiteCases(setup: CasesSetup, files: SuiteFiles): SuiteCases {
-  const { root, ports, tools, suite, hashes, dependencies, read, runsTests, isConfined } = setup;
+  const { root, ports, tools, suite, hashes, dependencies, runsTests, isConfined } = setup;
   const assertionsFor = testSuiteAssertions(suite);
   const { launchOf, fileOf, paths } = testFiles(root);
   const ofSuite = { suite, hashes, dependencies, reports: importedReports(root), commands: reportCommands(root) };
+  const isListed = !files.tests;
   const measured = (["mutation", "coverage"] as const).filter((tool) => suite[tool]);
   const isAllImported = measured.length > 0 && measured.every((tool) => isImported(suite, tool));
   const surveyed = new Map(files.tests?.map((test) => [test.path, test]));
   const all = files.tests?.flatMap((test) => (test.toolchain.byFunction ? fileOf(test.path, test) : []));
   const measuresOf = reachMeasures(setup, all);
   const judged = suite.judge && files.tests && judgedTests(ports, suite.name, files.pairs, files.tests);
-  const followsFiles = files.survey !== undefined;
-  const byFunction = new Set<string>();
-  const hashOfAll = (some: readonly string[]): string => shortHash(ports, some.map(hashes.toPaths).join());
+  const judgedWith = ({ source, tests }: SuitePair): readonly string[] => judged?.get(source) ?? tests;
+  const identities = sourceIdentities(setup, files.pairs, judgedWith);
 
-  /** It is made of the names of the functions, so that an edit to one of them leaves that line of the store alone. */
-  const identityOf = memoize((source) => {
-    const [top, ...functions] = read(source).units();
-    return `${shortHash(ports, functions.map(({ name }) => name).join() || (top?.code ?? ""))}/${top?.code}`;
-  });
+  const tracesTests = ({ toolchain }: Running): boolean =>
+    runsTests && toolchain.byFunction !== undefined && !(isListed && isAllImported);
+  const goesByFunction = (pair: SuitePair): boolean => tracesTests(pair) && labelledLanguageOf(pair.source) !== undefined;
 
-  const sourcesByCode = once(() => groupBy(files.pairs, ({ source }) => read(source).wholeHash()));
-  const hasTwin = (source: string): boolean => (sourcesByCode().get(read(source).wholeHash())?.length ?? 0) > 1;
+  function assertionsOf(pair: SuitePair, { isSource }: { isSource: boolean }): Assertions {
+    const { source, tests } = pair;
+    const shape = { isSource, hasTests: tests.length > 0, isJudged: !suite.judge || judgedWith(pair).length > 0 };
+    const paths = { source: isSource ? source : "", tests };
+    const assertions = assertionsFor(shape).filter(({ id }) => appliesTo(id, paths));
+    return runsTests ? assertions : withoutTestsPass(assertions);
+  }
 
-  function caseOf(pair: SuitePair, isSource: boolean): TestCase {
-    const { source, tests, toolchain } = pair;
-    const isListed = !files.tests;
-    const goesByFunction =
-      runsTests &&
-      toolchain.byFunction !== undefined &&
-      // A file of doctests is in no language.
-      (!isSource || labelledLanguageOf(source) !== undefined) &&
-      !(isListed && isAllImported);
-    if (goesByFunction && isSource) byFunction.add(source);
-    const own = (goesByFunction ? tests : []).map((test) => fileOf(test, surveyed.get(test) ?? pair));
+  function asWhole(pair: SuitePair, tests: readonly string[], { home, runner }: Pick<Running, "home" | "runner"> = pair): PairSetup {
+    const { source, toolchain } = pair;
+    const absolute = { source: resolve(root, source), tests: tests.map((test) => resolve(root, test)) };
+    return { ...ofSuite, toolchain, job: { root, home, ...absolute, runner, nodeArgs: suite.nodeArgs, tools } };
+  }
+
+  /** The source and its own tests are measured together, in one recording for each tool. */
+  const wholeMeasuring =
+    (pair: SuitePair): Measuring =>
+    async (scope) =>
+      wholeMeasures(asWhole(pair, pair.tests), scope);
+
+  /** Each function is measured by the tests that execute it. A listed pair keeps the recordings that it has as a whole. */
+  function functionMeasuring(pair: SuitePair): Measuring {
+    const { source, tests } = pair;
+    const own = tests.map((test) => fileOf(test, surveyed.get(test) ?? pair));
     if (isListed) for (const test of own) test.listedFor.push(source);
-    const judgedHere = judged?.get(source) ?? tests;
-    const shape = { isSource, hasTests: tests.length > 0, isJudged: !suite.judge || judgedHere.length > 0 };
-    // Where tests are paired by name, nothing can be measured without a pair.
-    const isUnpaired = !goesByFunction && (tests.length === 0 || !isSource);
-    const usual = assertionsFor(shape).filter(
-      ({ id }) =>
-        appliesTo(id, { source: isSource ? source : "", tests }) &&
-        ((runsTests && !isUnpaired) || id !== testsPass().id),
-    );
-    const assertions = isUnpaired && isSource ? [hasOwnTest] : usual;
-    const isCovered = isSource && !isUnpaired && suite.coverage !== false;
+    return async (scope) =>
+      isListed && (await hasWholeRecordings(asWhole(pair, tests), scope))
+        ? wholeMeasuring(pair)(scope)
+        : measuresOf({ id: source, own, launch: launchOf(pair), asWhole: (...given) => asWhole(pair, ...given) }, scope);
+  }
+
+  function caseOf(pair: SuitePair, assertions: Assertions, measure: Measuring): TestCase {
+    const { source, tests } = pair;
     const caseFiles: CaseFiles = {
       ...pair,
       root,
       hashes,
       isConfined,
-      isCovered,
-      judgedTests: judgedHere,
-      followsFiles,
+      isCovered: assertions.some(({ id }) => UNITS.get(id) === "line"),
+      judgedTests: judgedWith(pair),
+      followsFiles: files.survey !== undefined,
     };
-
-    function asWhole(
-      testPaths: readonly string[],
-      { home, runner }: Pick<Running, "home" | "runner"> = pair,
-    ): PairSetup {
-      const absolute = { source: resolve(root, source), tests: testPaths.map((test) => resolve(root, test)) };
-      return { ...ofSuite, toolchain, job: { root, home, ...absolute, runner, nodeArgs: suite.nodeArgs, tools } };
-    }
-
     async function gather(scope: Scope): Promise<GatheredPair> {
-      if (!goesByFunction || (isListed && (await hasWholeRecordings(asWhole(tests), scope))))
-        return gatherPair(caseFiles, wholeMeasures(asWhole(tests), scope), scope);
-      const { state, ...measures } = measuresOf({ id: source, own, launch: launchOf(pair), asWhole }, scope);
-      return { ...gatherPair(caseFiles, measures, scope), state };
+      const { state, ...measures } = await measure(scope);
+      return { ...gatherPair(caseFiles, measures, scope), ...(state && { state }) };
     }
-
-    const wholeIdentity = (): string => `${hashOfAll([source])}/${hashOfAll(judgedHere)}`;
-    // Sources may have the same names, or even the same code. A wrong guess would lose the judge's verdicts or swap
-    // the twins' baselines, so there the identity has the hashes of the source and its tests too.
-    const identity = (): string => identityOf(source) + (suite.judge || hasTwin(source) ? `/${wholeIdentity()}` : "");
-    const identities = goesByFunction ? { identity, formerIdentity: wholeIdentity } : { identity: wholeIdentity };
     const gated = { app: [...new Set([source, ...tests])], tests };
-    return { id: source, tags: suite.tags ?? [], assertions, files: gated, gather, ...(isSource && identities) };
+    return { id: source, tags: suite.tags ?? [], assertions, files: gated, gather };
+  }
+
+  function sourceCase(pair: SuitePair): TestCase {
+    const assertions = assertionsOf(pair, { isSource: true });
+    const asOne = (): string => identities.asWhole(pair);
+    if (goesByFunction(pair)) {
+      const identity = (): string => identities.byFunction(pair);
+      return { ...caseOf(pair, assertions, functionMeasuring(pair)), identity, formerIdentity: asOne };
+    }
+    // Where tests are paired by name, nothing can be measured without a pair.
+    const possible = pair.tests.length > 0 ? assertions : [hasOwnTest];
+    return { ...caseOf(pair, possible, wholeMeasuring(pair)), identity: asOne };
+  }
+
+  /** Where tests are paired by name, a test file that is named for no source is only read. */
+  function testFileCase({ path, ...running }: Running & { path: string }): TestCase {
+    const pair = { ...running, source: path, tests: [path] };
+    const assertions = assertionsOf(pair, { isSource: false });
+    return tracesTests(pair)
+      ? caseOf(pair, assertions, functionMeasuring(pair))
+      : caseOf(pair, withoutTestsPass(assertions), wholeMeasuring(pair));
   }
 
   const sources = new Set(files.pairs.map(({ source }) => source));
   const byThemselves = (files.tests ?? []).filter(({ namedFor = "" }) => !sources.has(namedFor));
-  const cases = [
-    ...files.pairs.map((pair) => caseOf(pair, true)),
-    ...byThemselves.map(({ path, ...running }) => caseOf({ ...running, source: path, tests: [path] }, false)),
-  ];
-  return { cases: cases.filter(({ assertions }) => assertions.length > 0), sharedRecordings: paths(), byFunction };
+  const cases = [...files.pairs.map(sourceCase), ...byThemselves.map(testFileCase)];
+  return {
+    cases: cases.filter(({ assertions }) => assertions.length > 0),
+    sharedRecordings: paths(),
+    byFunction: new Set(files.pairs.filter(goesByFunction).map(({ source }) => source)),
+  };
 }
