@@ -1,8 +1,10 @@
 // Times `run` on a suite with `"pairs": "auto"` and many sources, which are copies of the shop fixture's three with
-// their tests. The tools run on one copy only: see support/stamped-tools.ts. Usage: npm run bench run-sources [SOURCES]
+// their tests. The tools run on one copy only: see support/stamped-tools.ts.
+// Usage: npm run bench run-sources [SOURCES] [FOLDER]. A FOLDER keeps the project, so that the next time only what is
+// stale is recorded.
 import { readFileSync } from "node:fs";
 import { register } from "node:module";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { sum } from "../core/gate/statistics.js";
 import { walk, writeWithFolders } from "../host/disk.js";
 import { withScratchFolder } from "../host/processes/cleanup.js";
@@ -15,7 +17,8 @@ const { recordProject } = await import("../node.js");
 /** The cart imports from money, so money comes first in a last copy that is not whole. */
 const NAMES = ["money", "shipping", "cart"];
 const FUNCTIONS = /\b(addItem|total|percentOf|formatMoney|shippingCost)\b/g;
-const total = Number(process.argv[2] ?? 1000);
+const [, , sources = 1000, folder] = process.argv;
+const total = Number(sources);
 
 async function measure(root: string): Promise<void> {
   const { gate, mutationResults } = commandsIn(root);
@@ -46,4 +49,4 @@ async function measure(root: string): Promise<void> {
   );
 }
 
-await withScratchFolder(measure);
+await (folder ? measure(resolve(folder)) : withScratchFolder(measure));

@@ -2,10 +2,9 @@
 
 import { TOP_LEVEL } from "../../analysis/outline.js";
 import type { Scope } from "../../core/assertion.js";
-import { once } from "../../core/basics/memo.js";
 import { count, percent } from "../../core/basics/text.js";
 import { type Item, MARKS, mutantItemId } from "../../core/gate/function-items.js";
-import { isUnevaluable, scored, type Verdict } from "../../core/verdict.js";
+import { type Finding, isUnevaluable, scored, type Verdict } from "../../core/verdict.js";
 import { type Mutant, type MutantStatus, WHOLE_FILE } from "../../formats/tool-reports/stryker-report.js";
 import { type Itemized, itemize, untested, withGaps } from "./function-verdicts.js";
 import {
@@ -14,11 +13,10 @@ import {
   type MutatedFunction,
   narrowerOf,
   notMeasured,
-  type Pair,
   type PairCheck,
   unconfirmed,
 } from "./pair.js";
-import { type ShownSource, shownSource, survivorFinding } from "./survivor.js";
+import { survivorFindings } from "./survivor.js";
 
 const MUTANT_MARKS: Partial<Record<MutantStatus, Item["mark"]>> = {
   detected: MARKS.sound,
@@ -27,10 +25,11 @@ const MUTANT_MARKS: Partial<Record<MutantStatus, Item["mark"]>> = {
   ignored: MARKS.off,
 };
 
+type FindingOf = (mutant: Mutant) => Finding;
+
 function mutantItems(
   functions: readonly MutatedFunction[],
-  file: string,
-  source: () => ShownSource,
+  findingOf: FindingOf,
   scope: Scope,
   excludedMutations: readonly string[] = [],
 ): Itemized {
@@ -41,7 +40,7 @@ function mutantItems(
       if (!mark || (status === "ignored" && excludedMutations.includes(mutator))) return [];
       const id = mutantItemId(mutant.id);
       if (status === "detected") return [{ mark, id }];
-      return [{ mark, id, finding: Object.assign(survivorFinding(mutant, file, source()), test && { test }) }];
+      return [{ mark, id, finding: Object.assign(findingOf(mutant), test && { test }) }];
     }),
   );
 }
@@ -75,8 +74,7 @@ export function mutationScore({ threshold, tolerance }: Limits, excludedMutation
     mutants: readonly Mutant[],
     provenance: string,
     callsNothing: boolean,
-    pair: Pair,
-    source: () => ShownSource,
+    findingOf: FindingOf,
   ): Verdict {
     const verdict = ratio(mutants, provenance, callsNothing);
     if (isUnevaluable(verdict) || mutants.length === 0) return verdict;
@@ -88,7 +86,7 @@ export function mutationScore({ threshold, tolerance }: Limits, excludedMutation
     return {
       ...rest,
       findings: [...mutants.filter(isUndetected), ...disabled].map((mutant) => ({
-        ...survivorFinding(mutant, pair.source, source()),
+        ...findingOf(mutant),
         ...(mutant.wider && { wider: true }),
       })),
       cleared: detectedIds(mutants),
@@ -99,15 +97,14 @@ export function mutationScore({ threshold, tolerance }: Limits, excludedMutation
   function byFunction(
     functions: readonly MutatedFunction[],
     provenance: string,
-    pair: Pair,
-    source: () => ShownSource,
+    findingOf: FindingOf,
     scope: Scope,
   ): Verdict {
     const mutants = functions.flatMap((each) => (each.isDeferred ? [] : each.mutants));
     const callable = functions.filter(({ name }) => name !== TOP_LEVEL);
     const executed = callable.filter((each) => each.test !== undefined || each.mutants.some(isReached));
     const items = {
-      ...mutantItems(functions, pair.source, source, scope, excludedMutations),
+      ...mutantItems(functions, findingOf, scope, excludedMutations),
       cleared: detectedIds(mutants),
       threshold,
     };
@@ -137,15 +134,15 @@ export function mutationScore({ threshold, tolerance }: Limits, excludedMutation
       const { mutants, holdsTests, functions, unsteady, isUntested } = mutation.result;
       if (isUntested) return { status: "fail", score: 0, message: "0%: no test executes the file" };
       const { provenance = "" } = mutation;
-      const source = once(() => shownSource(pair.read(pair.source), scope.redactor.text));
+      const findingOf = survivorFindings(pair.source, pair.read(pair.source), scope.redactor.text);
       if (functions) {
-        const verdict = byFunction(functions, provenance, pair, source, scope);
+        const verdict = byFunction(functions, provenance, findingOf, scope);
         const deferred = functions.filter(({ isDeferred }) => isDeferred);
         return isUnevaluable(verdict) ? verdict : withGaps(verdict, { deferred, unsteady });
       }
       const covered = await pair.coverage();
       const callsNothing = !isUnevaluable(covered) && covered.result.coverage.functions.covered === 0;
-      const verdict = asWhole(mutants, provenance, callsNothing, pair, source);
+      const verdict = asWhole(mutants, provenance, callsNothing, findingOf);
       if (isUnevaluable(verdict)) return verdict;
       if (provenance.startsWith(IMPORTED) && !holdsTests)
         return unconfirmed(verdict, "the report does not hold the text of all the test code");

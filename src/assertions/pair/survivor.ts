@@ -1,5 +1,5 @@
 // How an undetected mutant is shown.
-import { memoize } from "../../core/basics/memo.js";
+import { memoize, once, withLazy } from "../../core/basics/memo.js";
 import { oneLine, shorten } from "../../core/basics/text.js";
 import type { Finding } from "../../core/verdict.js";
 import { type Mutant, type MutantStatus, sourceLines, textAt } from "../../formats/tool-reports/stryker-report.js";
@@ -23,7 +23,7 @@ export interface ShownSource {
 }
 
 export function shownSource(source: string, redactText: (text: string) => string): ShownSource {
-  // Mutants share much of their text, and redaction is most of what a finding costs.
+  // Mutants share much of their text.
   const redact = memoize(redactText);
   const lines = sourceLines(source);
   const whole = lines.join("\n");
@@ -36,11 +36,11 @@ const MOST_LINES = 3;
 const WIDEST = 120;
 
 /** The mutant's lines as they are and as it makes them. A long line is cut around the change. */
-function diffOf(mutant: Mutant, { lines, isKept }: ShownSource): string[] {
+function diffOf(mutant: Mutant, { lines, isKept }: ShownSource): string[] | undefined {
   const [line, column, endLine, endColumn] = mutant.at.split(/[:-]/).map(Number) as [number, number, number, number];
   const [first, last] = [lines[line - 1] ?? "", lines[endLine - 1] ?? ""];
   const before = lines.slice(line - 1, endLine).join("\n");
-  if (!isKept(before)) return [];
+  if (!isKept(before)) return undefined;
   const after = first.slice(0, column - 1) + mutant.replacement + last.slice(endColumn - 1);
   const indent = /^\s*/.exec(first)?.[0].length ?? 0;
   const skipped = column - indent > WIDEST - 40 ? column - 40 : 0;
@@ -55,13 +55,26 @@ function diffOf(mutant: Mutant, { lines, isKept }: ShownSource): string[] {
   return [...side("-", before), ...side("+", after)];
 }
 
-export function survivorFinding(mutant: Mutant, file: string, source: ShownSource): Finding {
-  const { lines, redact, isSecret } = source;
+function messageOf(mutant: Mutant, file: string, { lines, redact, isSecret }: ShownSource): string {
   const snippet = (code: string): string => (isSecret(mutant.at) ? WITHHELD : shorten(oneLine(redact(code)), 70));
   const tool = file.endsWith(".py") ? "mutmut" : "Stryker";
   const how = mutant.bySetting ? `is left out of ${tool}'s run` : HOW_UNDETECTED[mutant.status];
-  const message = `${mutant.mutator} ${how}: \`${snippet(textAt(lines, mutant.at))}\` → \`${snippet(mutant.replacement)}\``;
-  const diff = diffOf(mutant, source);
-  const { id, at, mutator } = mutant;
-  return { id, file, line: Number.parseInt(at, 10), message, mutator, ...(diff.length > 0 && { diff }) };
+  return `${mutant.mutator} ${how}: \`${snippet(textAt(lines, mutant.at))}\` → \`${snippet(mutant.replacement)}\``;
+}
+
+/**
+ * Gives a function from a mutant of this source to its finding. Redaction is most of what a finding costs, and most
+ * findings are never shown, so its words are made when they are first read.
+ */
+export function survivorFindings(
+  file: string,
+  text: string,
+  redactText: (text: string) => string,
+): (mutant: Mutant) => Finding {
+  const source = once(() => shownSource(text, redactText));
+  return (mutant) => {
+    const { id, at, mutator } = mutant;
+    const words = { message: () => messageOf(mutant, file, source()), diff: () => diffOf(mutant, source()) };
+    return withLazy({ id, file, line: Number.parseInt(at, 10), mutator }, words) as Finding;
+  };
 }
