@@ -1,17 +1,21 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { isTypeScript, referencesIn } from "../../../analysis/javascript/imports.js";
 import type { TestFacts } from "../../../assertions/pair/pair.js";
 import { CallError } from "../../../core/basics/errors.js";
+import { parseJson } from "../../../core/basics/json.js";
+import type { LineReport } from "../../../formats/tool-reports/coverage.js";
 import { readLcov } from "../../../formats/tool-reports/lcov.js";
+import { mergeV8Coverage, type V8Coverage } from "../../../formats/tool-reports/v8-coverage.js";
 import { pathFrom, readIfThere } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
 import { registerUrl } from "../../../host/typescript/loader.js";
-import { globFor } from "../../job.js";
+import { globFor, type Limits } from "../../job.js";
 import { commandWith, pickFlags, testScript } from "../test-script.js";
 import { ownMeter } from "./meters.js";
 import { type RunJob, type Runner, runTool } from "./runner.js";
+import COVERAGE from "./scripts/node-coverage.cjs?raw";
 import REPORTER from "./scripts/node-test-reporter.mjs?raw";
 import { loadFailure } from "./test-results.js";
 
@@ -73,6 +77,25 @@ function factsOf(events: readonly TestEvent[], job: RunJob, scratch: string): Te
   return { passed, skipped: tests.filter(isSkipped).length, failures };
 }
 
+const reportTo = (name: string, file: string): string[] => [
+  `--test-reporter=${name}`,
+  `--test-reporter-destination=${file}`,
+];
+
+/** Merges the raw coverage in a folder, and has Node count it. v8-coverage.ts says why Node does not merge it. */
+async function countedByNode(job: RunJob, raw: string, { scratch, seconds }: Limits): Promise<LineReport> {
+  const [script, merged, lcov] = [join(scratch, "coverage.cjs"), join(scratch, "merged.json"), join(scratch, "lcov")];
+  // A process that is killed while it writes leaves half a file.
+  const processes = readdirSync(raw).flatMap((name) => parseJson(readFileSync(join(raw, name), "utf8"))?.value ?? []);
+  writeFileSync(merged, JSON.stringify(mergeV8Coverage(processes as unknown as V8Coverage[])));
+  writeFileSync(script, COVERAGE);
+  const mapping = nodeArgs(job).filter((arg) => arg === "--enable-source-maps");
+  const args = [...mapping, "--experimental-test-coverage", ...reportTo("lcov", lcov), script, merged];
+  const { code, log } = await runTool(job, { name: "Node's coverage", args, seconds });
+  if (code !== 0) throw new CallError(`Node's coverage failed: ${errorLines(log, scratch)}`);
+  return new Map([...readLcov(readIfThere(lcov) ?? "")].map(([path, file]) => [resolve(job.home, path), file]));
+}
+
 export const nodeTest: Runner = {
   package: "node:test",
   isUsed: ({ script, testImports }) => /\s--test(?:\s|$)/.test(script) || testImports.includes("node:test"),
@@ -86,32 +109,26 @@ export const nodeTest: Runner = {
 
   async run(job, { sources, seconds, scratch }) {
     const meter = sources && ownMeter(job, sources, scratch);
-    const [reporter, eventFile, lcov] = [join(scratch, "reporter.mjs"), join(scratch, "events"), join(scratch, "lcov")];
+    const [reporter, eventFile, raw] = [join(scratch, "reporter.mjs"), join(scratch, "events"), join(scratch, "v8")];
     writeFileSync(reporter, REPORTER);
-    const reportTo = (name: string, file: string): string[] => [
-      `--test-reporter=${name}`,
-      `--test-reporter-destination=${file}`,
-    ];
     // From Node 21 the arguments are globs.
     const files = job.tests.map((test) => (nodeMajor() > 20 ? globFor(job, test) : pathFrom(job.home, test)));
-    const measuring = sources && !meter ? ["--experimental-test-coverage", ...reportTo("lcov", lcov)] : [];
+    const env = sources && !meter ? { NODE_V8_COVERAGE: raw } : {};
     const args = [
       ...(meter ? [...meter.args, process.execPath] : []),
       ...nodeArgs(job),
       "--test",
       ...commandWith(testScript(job.home), /^--test$/).filter((word) => word === "--test-force-exit"),
       ...reportTo(pathToFileURL(reporter).href, eventFile),
-      ...measuring,
       ...files,
     ];
-    const { code, log } = await runTool(job, { name: "node --test", args, seconds });
+    const { code, log } = await runTool(job, { name: "node --test", args, env, seconds });
     const lines = readIfThere(eventFile)?.split("\n").filter(Boolean) ?? [];
     const events = lines.map((line): TestEvent => JSON.parse(line));
     const facts = factsOf(events, job, scratch);
     if (code !== 0 && facts.failures.length === 0)
       throw new CallError(`node --test failed: ${errorLines(log, scratch)}`);
     if (!sources || meter) return { facts, measured: meter?.read() };
-    const reported = [...readLcov(readIfThere(lcov) ?? "")];
-    return { facts, measured: { files: new Map(reported.map(([path, file]) => [resolve(job.home, path), file])) } };
+    return { facts, measured: { files: await countedByNode(job, raw, { scratch, seconds }) } };
   },
 };
