@@ -2,7 +2,6 @@
 // the entries that a baseline keeps of them, and the keys that identify both.
 
 import { compareText } from "./basics/text.js";
-import type { Donor } from "./gate/match-items.js";
 import type { AcceptedMetric, Measured } from "./gate/metric.js";
 import type { Trials } from "./trials.js";
 import type { Decided, Kind, Unevaluable } from "./verdict.js";
@@ -106,12 +105,10 @@ export interface Fitted {
   isObsolete?: boolean;
   /** It has no functions, and its source has been edited since. */
   isEdited?: boolean;
-  /** It has only a score of branches, which the same listed tests give today, and no mutant would show a lost branch. */
+  /** It has only a score of branches, which an edit may have lowered, and no mutant would show a lost branch. */
   comparesScore?: boolean;
   /** The known findings of the test files that have come to this case from others. */
   followed?: { findings: string[]; uncertain: string[] } | undefined;
-  /** The code that has left the suite's sources for no known place, by the ids of its items. */
-  elsewhere?: ReadonlyMap<string, readonly Donor[]>;
   /** Its tested functions that now live in a file which the suite does not gate. */
   ungated?: readonly { name: string; path: string }[];
 }

@@ -2,7 +2,7 @@
 
 import { count, listSome, percent } from "../basics/text.js";
 import { EPSILON, type Finding } from "../verdict.js";
-import { type Item, isMissed, isSound, MARKS, UNCOUNTED, type Unit } from "./function-items.js";
+import { type Item, isMissed, isSound, lineOf, MARKS, UNCOUNTED, type Unit } from "./function-items.js";
 import type { FunctionMatch } from "./match-items.js";
 
 /** How a source's new or edited code did, taken by itself. Code that has only moved is no part of it. */
@@ -25,7 +25,7 @@ export const countOf = (n: number, unit: Unit): string => count(n, unit, unit ==
 
 export const findingsOf = (items: readonly Item[]): Finding[] => items.flatMap(({ finding }) => finding ?? []);
 
-const isOneLine = (items: readonly Item[]): boolean => new Set(items.map(({ id }) => id.split(".").at(-1))).size === 1;
+const isOneLine = (items: readonly Item[]): boolean => new Set(items.map(lineOf)).size === 1;
 
 const marksOf = (items: readonly Item[]): string => items.map(({ mark }) => mark).join();
 

@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { diffResults } from "./diff.js";
 import { functionChanges, overdueMarker } from "./function-changes.js";
-import { parseFunction } from "./function-items.js";
 
 const KEY = { suite: "s", case: "a b.js", assertion: "mutation-score", kind: "exact" };
 const side = (functions, more) => ({ ...KEY, hash: "h", status: "pass", threshold: 0.6, functions, ...more });
@@ -68,14 +67,6 @@ for (const [name, f, mayLose, isTolerated] of [
     assert.deepEqual([changes.problems, idsOf(changes), changes.tolerated], expected);
   });
 }
-
-test("code comes only from other sources as a donor", () => {
-  const from = (id) => {
-    const elsewhere = new Map([["a", [{ case: id, items: parseFunction("", "1 -a -b").items, isGone: true }]]]);
-    return functionChanges(side({}, { fitted: { elsewhere } }), side({ g: "2 -a -b" })).problems.length;
-  };
-  assert.deepEqual([from("other.js"), from(KEY.case)], [0, 1]);
-});
 
 test("against the ids of a whole source, a loss always blocks, and unknown mutants only after an edit", () => {
   const whole = (fitted) => side(undefined, { cleared: ["a", "b"], findings: ["c"], fitted });

@@ -52,11 +52,10 @@ function asOneFunction(side: Side, code: string): FunctionItems[] {
 }
 
 function matchSides(before: Accepted, now: DecidedResult, unit: Unit): FunctionMatch[] {
-  const { elsewhere, isEdited } = before.fitted ?? {};
+  const { isEdited } = before.fitted ?? {};
   const rules: MatchRules = {
     unit,
     isSameTool: (before.basis ?? now.basis) === (now.basis ?? before.basis),
-    donorsOf: (id) => elsewhere?.get(id)?.filter((donor) => donor.case !== now.case) ?? [],
   };
   if (before.functions && now.functions) return matchItems(functionsOf(before, now), functionsOf(now, before), rules);
   if (unit !== "mutant") return [];

@@ -45,6 +45,9 @@ export const isSound = ({ mark }: Item): boolean => mark === MARKS.sound;
 /** Says whether an item lowers the score. One that is switched off does not. */
 export const isMissed = ({ mark }: Item): boolean => mark === MARKS.open || mark === MARKS.unreached;
 
+/** Gives the part of an item's id that stands for its line of code. */
+export const lineOf = ({ id }: Item): string => id.split(".").at(-1) as string;
+
 /** Shortens a mutant's id, which is `family/place/occurrence~kin`, since it is only matched within one function. */
 export function mutantItemId(id: string): string {
   const parts = /\/(\w{3})\w*\/\d+~(\w{5})/.exec(id);

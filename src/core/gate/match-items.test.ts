@@ -5,10 +5,6 @@ import { matchItems } from "./match-items.js";
 
 const read = (functions) => Object.entries(functions).map(([name, text]) => parseFunction(name, text));
 const [LINE, BRANCH, OTHER_TOOL] = [{ unit: "line" }, { unit: "branch" }, { isSameTool: false }];
-const from = (text, isGone) => {
-  const donor = { items: parseFunction("", text).items, isGone };
-  return { donorsOf: (id) => (donor.items.some((item) => item.id === id) ? [donor] : []) };
-};
 
 for (const [name, before, now, expected, rules] of [
   ["a lost and a mended item", { f: "1 +a -b" }, { f: "1 -a +b" }, "lost a, mended 1"],
@@ -48,16 +44,11 @@ for (const [name, before, now, expected, rules] of [
   ["inlined lines", { f: "1 +a", g: "2 +b -c" }, { f: "3 +a +b -c" }, ""],
   ["lines that are extracted twice", { f: "1 -b -c" }, { g: "2 -b -c", h: "3 -b -c" }, "fresh b, fresh c"],
   ["one line in common", { f: "1 +a +a +b" }, { g: "2 -a +c" }, "fresh a, fresh c"],
-  ["lines from a function that is gone", {}, { g: "2 -a -b +c" }, "lost a, fresh c", from("1 +a -b", true)],
-  ["lines that may be a copy", {}, { g: "2 -a -b" }, "fresh a", from("1 +a -b", false)],
-  ["one line from elsewhere", {}, { g: "2 -a -c" }, "fresh a, fresh c", from("1 -a -b", true)],
-  ["lines from elsewhere in an old function", { g: "3" }, { g: "2 -a -b" }, "fresh a, fresh b", from("1 -a -b", true)],
 ]) {
   test(`${name}: ${expected || "nothing"}`, () => {
     const matches = matchItems(read(before), read(now), {
       unit: "mutant",
       isSameTool: true,
-      donorsOf: () => [],
       ...rules,
     });
     const words = matches.flatMap(({ lost, mended, fresh }) => [

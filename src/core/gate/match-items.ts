@@ -7,20 +7,10 @@
 import { groupBy } from "../basics/text.js";
 import { type FunctionItems, type Item, isSound, MARKS, type Unit } from "./function-items.js";
 
-/** Code in another source that is gone or was edited, and so may have been extracted into this one. */
-export interface Donor {
-  case: string;
-  items: readonly Item[];
-  /** None of it is left in its source. Otherwise a match may be a copy, which loses nothing. */
-  isGone: boolean;
-}
-
 export interface MatchRules {
   unit: Unit;
   /** The same tool and version made both sides. */
   isSameTool: boolean;
-  /** Gives the donors that have an item with this id. */
-  donorsOf(id: string): readonly Donor[];
 }
 
 export interface FunctionMatch {
@@ -106,15 +96,6 @@ function settleUnchanged(match: FunctionMatch, before: FunctionItems, { unit, is
   match.fresh = [];
 }
 
-function takeFromDonors(match: FunctionMatch, { donorsOf }: MatchRules): void {
-  for (const { items, isGone } of new Set(match.fresh.flatMap(({ id }) => donorsOf(id)))) {
-    if (!hasMovedFrom(items, match)) continue;
-    const known = match.lost.length;
-    pairItems(match, items, idOf);
-    if (!isGone) match.fresh.push(...match.lost.splice(known));
-  }
-}
-
 /** A function that no test reaches any longer has lost all that it had, whatever its items are called today. */
 function isAbandoned({ before, now }: FunctionMatch): boolean {
   return before?.items.some(isSound) === true && now.items.every(({ mark }) => mark === MARKS.unreached);
@@ -139,7 +120,6 @@ export function matchItems(
   for (const match of changed) {
     for (const source of sources)
       if (hasMovedFrom(source.gone, match)) source.gone = pairItems(match, source.gone, idOf);
-    if (!match.before) takeFromDonors(match, rules);
   }
   if (unit === "mutant") for (const match of changed) match.gone = pairItems(match, match.gone, changeOf);
   for (const match of matches) {

@@ -66,6 +66,30 @@ const CHANGES = [
     only({ f: "a b call", g: "head ?c d" }),
     [`a.js ${MUTANTS}`],
   ],
+  [
+    "lines are extracted to a new file, and one of them is no longer tested",
+    only({ f: `a b ${many("l", 9)}` }),
+    { ...only({}), sources: { "a.js": { f: "a b call" }, "b.js": { g: `head !${many("l", 9)}` } } },
+    both("b.js"),
+  ],
+  [
+    "the same, into a function that was there",
+    { sources: { ...TWO, "a.js": { f: `a b ${many("l", 9)}` } } },
+    { sources: { "a.js": { f: "a b call" }, "b.js": { g: `c d !${many("l", 9)}` } } },
+    both("b.js"),
+  ],
+  [
+    "lines are copied from an edited function, and one of the copies is not tested",
+    only({ f: `a ${many("l", 9)}` }),
+    { ...only({}), sources: { "a.js": { f: `a b ${many("l", 9)}` }, "b.js": { g: `head !${many("l", 9)}` } } },
+    [],
+  ],
+  [
+    "weakly tested lines are copied from an edited function",
+    only({ ...BIG, f: "a -c -d -e" }),
+    { ...only({}), sources: { "a.js": { ...BIG, f: "a b -c -d -e" }, "b.js": { g: "head -c -d -e" } } },
+    [`b.js ${MUTANTS}`],
+  ],
   ["a new source has no test", { sources: TWO }, { sources: { ...TWO, "c.js": { h: "!x" } } }, both("c.js")],
   ["a new source is well tested", { sources: TWO }, { sources: { ...TWO, "c.js": { h: "x y" } } }, []],
   ["an untested export joins a large file", only(BIG), only({ ...BIG, h: "!x" }), both("a.js")],
@@ -320,6 +344,60 @@ for (const [name, after, blocking] of [
     );
   });
 }
+
+/** Makes a shallow clone of a repository, as `git clone --depth` does. */
+const keepCommits = (app, depth) => app.git(`fetch --quiet --update-shallow --depth=${depth} file://${app.root} main`);
+
+for (const [name, depth, blocking] of [
+  ["reaches the baseline's commit excuses only old files", 3, both("new.js")],
+  [
+    "does not reach it excuses no file",
+    1,
+    [...both("new.js"), ...both("unpaired.js"), "lone.test.js no-focused-tests"],
+  ],
+]) {
+  test(`against a baseline of the release, a shallow clone that ${name}`, async (t) => {
+    const app = madeProject(t);
+    app.write({ "README.md": "first" });
+    app.commit();
+    await app.run(RELEASE, { update: "all" });
+    await app.run(UPGRADED, { only: ["nothing"] });
+    app.commit();
+    const after = withSource("new.js", { n: "!p" });
+    await app.run(after);
+    app.commit();
+    keepCommits(app, depth);
+    app.notices.length = 0;
+    assert.deepEqual((await app.run(after)).blocking.sort(), blocking.sort());
+    assert.equal(/does not reach back to it/.test(app.notices.join()), depth === 1);
+  });
+}
+
+test('against a baseline of the release with "auto" and no mutation, an edited test may lose no branch', async (t) => {
+  const app = madeProject(t);
+  const state = (f, title) => ({
+    suite: { mutation: false },
+    sources: { "a.js": { f } },
+    tests: { "a.test.js": { of: "a.js", text: testText("test", title) } },
+  });
+  await app.accept({ ...state("a:3/3", "works"), isRelease: true });
+  assert.deepEqual((await app.run(state("a:3/4", "works"))).blocking, []);
+  assert.deepEqual((await app.run(state("a:2/3", "edited"))).blocking, [`a.js ${BRANCHES}`]);
+});
+
+test("a weakly tested source that moves to an excluded folder blocks, also in a shallow clone", async (t) => {
+  const app = madeProject(t);
+  const weak = { g: "c:1/3 !d !e" };
+  await app.accept({ sources: { ...TWO, "b.js": weak } });
+  const after = {
+    sources: { "a.js": TWO["a.js"] },
+    leftOut: [{ path: "old/b.js", as: "excluded by the suite", source: weak }],
+  };
+  assert.deepEqual((await app.run(after)).blocking, ["b.js combined-score"]);
+  app.commit();
+  keepCommits(app, 1);
+  assert.deepEqual((await app.run(after)).blocking, ["b.js combined-score"]);
+});
 
 test("with real coverage, --base wants a reason for a lost line and none for deleted code", async (t) => {
   const source = (name) => `export function ${name}(x) {\n  if (x) {\n    return "${name}";\n  }\n  return 0;\n}\n`;

@@ -51,7 +51,8 @@ function functionsIn(source, hash) {
     );
     const test = lines.some(({ isCovered }) => isCovered) ? "closest.test.js" : undefined;
     const code = hash(words.map((word) => word[2]).join());
-    return { name, code, test, lines, mutants, isDeferred: text.startsWith("later") || undefined };
+    const lineIds = () => lines.map(({ id }) => id);
+    return { name, code, test, lines, lineIds, mutants, isDeferred: text.startsWith("later") || undefined };
   });
 }
 
@@ -90,6 +91,8 @@ export const testText = (call = "test", title = "works") =>
 export function madeProject(t) {
   const app = gitProject(t, {}, { linked: false });
   let written = [];
+  const notices = [];
+  const notify = (message) => notices.push(message);
 
   function planOf(state) {
     const { sources = {}, tests = {}, leftOut = [], isRelease } = state;
@@ -106,7 +109,9 @@ export function madeProject(t) {
     written = Object.keys(files);
     const ports = nodePorts(app.root);
     const assertionsFor = testSuiteAssertions(testSuite({ name: "unit", pairs: "auto", ...state.suite }, ""));
-    const functionsOf = (id) => sources[id] && functionsIn(sources[id], (text) => shortHash(ports, text));
+    const read = (source) => source && functionsIn(source, (text) => shortHash(ports, text));
+    const functionsOf = (id) => read(sources[id]);
+    const ungated = (id) => read(leftOut.find(({ path }) => path === id)?.source);
     const caseOfTest = (path) => (tests[path].of in sources ? tests[path].of : path);
     const cases = [...new Set([...Object.keys(sources), ...Object.keys(tests).map(caseOfTest)])].map((id) => {
       const own = Object.keys(tests).filter((path) => caseOfTest(path) === id);
@@ -126,7 +131,7 @@ export function madeProject(t) {
     });
     const fitBaseline = isRelease
       ? undefined
-      : baselineFitter({ root: app.root, ports, cases, functionsOf, functionsIn: functionsOf, leftOut });
+      : baselineFitter({ root: app.root, ports, notify, cases, functionsOf, functionsIn: ungated, leftOut });
     const redactor = createRedactor(() => []);
     return { ports, plan: { name: "unit", cases, redactor, advisory: [], waive: [], fitBaseline } };
   }
@@ -163,5 +168,5 @@ export function madeProject(t) {
     app.commit();
   }
 
-  return Object.assign(app, { run, accept, baseline: () => app.read(".m2aitestkit/baselines/unit.json") });
+  return Object.assign(app, { run, accept, notices, baseline: () => app.read(".m2aitestkit/baselines/unit.json") });
 }

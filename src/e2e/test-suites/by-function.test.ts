@@ -137,6 +137,46 @@ describe("a gate by function", { concurrency: 2 }, () => {
     assert.ok(blocking(await app.report(1)).includes("lib/sign.js coverage(branches)"));
   });
 
+  test("a line is covered exactly if one of the test files runs it, also behind a source map", async (t) => {
+    const sign = `export const sign = (n: number): string => {
+  if (n <= 0) {
+    if (n === 0) {
+      return "";
+    }
+    return "-";
+  }
+  return "+";
+};
+`;
+    const signs = (actual, expected) => testOf("sign", "signs", actual, expected, "../lib/sign.ts");
+    const files = {
+      "lib/sign.ts": `export const one = (): number => {\n  return 1;\n};\n${sign}`,
+      "test/plus.test.js": signs("sign(1)", '"+"'),
+      "test/both.test.js": signs("[sign(1), sign(-1)]", '["+", "-"]'),
+      "test/one.test.js": testOf("one", "is one", "one()", "1", "../lib/sign.ts"),
+    };
+    const app = await acceptedFacade({ mutation: false, include: ["lib/sign.ts"] }, files)(t);
+    const { results } = await app.report(0);
+    assert.match(results.find(({ assertion }) => assertion === "coverage(lines)").message, /not run: 7-8$/);
+  });
+
+  test("lines that are extracted to another file must stay covered", async (t) => {
+    const steps = "  n += 1;\n  n *= 2;\n  n -= 3;\n  n *= 4;\n  n += 5;\n  n *= 6;\n  if (n < 0) {\n    n = 0;\n  }\n";
+    const files = {
+      "lib/scale.js": `export function scale(n) {\n${steps}  return n / 2;\n}\n`,
+      "test/scale.test.js": testOf("scale", "scales", "scale(1)", "27", "../lib/scale.js"),
+      "test/floor.test.js": testOf("scale", "stops at 0", "scale(-9)", "0", "../lib/scale.js"),
+    };
+    const app = await acceptedFacade({ mutation: false, include: ["lib/s*.js"] }, files)(t);
+    app.write({
+      "lib/scale.js": 'import { step } from "./step.js";\nexport function scale(n) {\n  return step(n) / 2;\n}\n',
+      "lib/step.js": `export function step(n) {\n${steps}  return n;\n}\n`,
+    });
+    app.remove("test/floor.test.js");
+    await app.expect(0, "record");
+    assert.ok(blocking(await app.report(1)).includes("lib/step.js coverage(lines)"));
+  });
+
   test("runs again only the test that executes an edited function", async (t) => {
     const app = await facade(t);
     app.edit("lib/app.js", "total - 10", "-10 + total");

@@ -132,6 +132,10 @@ function inSourceOrder(a: ReportedMutant, b: ReportedMutant): number {
   );
 }
 
+/** Gives the `place` in the id of a mutant that starts on a line with this text. */
+export const placeOfLine = (ports: Pick<Ports, "sha256">, line: string): string =>
+  shortHash(ports, oneLine(line)).slice(0, 6);
+
 export function mutationFacts(ports: Pick<Ports, "sha256">, file: ReportedFile): MutationFacts {
   // Stryker.NET never tries a block that has mutants inside it. No user chose that, so it is no finding.
   const mutants = file.mutants.filter(({ statusReason }) => statusReason !== "Removed by block already covered filter");
@@ -149,7 +153,7 @@ export function mutationFacts(ports: Pick<Ports, "sha256">, file: ReportedFile):
     const original = /^(?:\{\}|\[\])$/.test(replacement) && end.line > start.line ? "" : textAt(lines, at);
     const parts = [mutant.mutatorName, original, replacement];
     const family = shortHash(ports, parts.map(oneLine).join("\n"));
-    const place = `${family.slice(0, 8)}/${shortHash(ports, oneLine(lines[start.line - 1] ?? "")).slice(0, 6)}`;
+    const place = `${family.slice(0, 8)}/${placeOfLine(ports, lines[start.line - 1] ?? "")}`;
     occurrences.set(place, (occurrences.get(place) ?? 0) + 1);
     const kin = shortHash(ports, parts.map((text) => text.replace(LAYOUT, "")).join("\n"));
     const id = `${place}/${occurrences.get(place)}~${kin.slice(0, 6)}`;

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { readModule, type Sources } from "../../analysis/javascript/user-code/module.js";
 import { memoize } from "../../core/basics/memo.js";
 import { normalizeLineEnds } from "../../core/basics/text.js";
-import { askGit, filesAt, git, knownRef, pathsIn } from "./git.js";
+import { askGit, filesAt, git, isShallow, knownRef, pathsIn } from "./git.js";
 
 /** The commit that last wrote a file, unless git has none or the file was written since. */
 export function commitOfFile(root: string, path: string): string | undefined {
@@ -17,12 +17,14 @@ export function commitOfFile(root: string, path: string): string | undefined {
 }
 
 /**
- * Lists the files that are new, edited or deleted since the last commit that wrote a file, up to `tip`. It lists none
- * where git has no such commit.
+ * Lists the files that are new, edited or deleted since the last commit that wrote a file, up to `tip`. It gives nothing
+ * where git does not have that commit.
  */
-export function changedSinceFile(root: string, path: string, tip = "HEAD"): Set<string> {
-  const commit = askGit(root, ["--literal-pathspecs", "log", "-1", "--format=%H", tip, "--", path]);
-  if (!commit) return new Set();
+export function changedSinceFile(root: string, path: string, tip = "HEAD"): Set<string> | undefined {
+  const last = askGit(root, ["--literal-pathspecs", "log", "-1", "--format=%H %P", tip, "--", path]);
+  const [commit, parent] = last?.split(" ") ?? [];
+  // The oldest commit of a shallow clone seems to have written every file.
+  if (!commit || (!parent && isShallow(root))) return undefined;
   const edited = git(root, ["diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--"]);
   return new Set([...pathsIn(edited), ...pathsIn(git(root, ["ls-files", "--others", "--exclude-standard", "-z"]))]);
 }

@@ -44,7 +44,8 @@ export const pathsIn = (listing: Buffer | string = ""): string[] => listing.toSt
 const commitOf = (root: string, ref: string): string | undefined =>
   ref.startsWith("-") ? undefined : askGit(root, ["rev-parse", "--verify", "--quiet", `${ref}^{commit}`]);
 
-const isShallow = (root: string): boolean => git(root, ["rev-parse", "--is-shallow-repository"]).includes("true");
+export const isShallow = (root: string): boolean =>
+  git(root, ["rev-parse", "--is-shallow-repository"]).includes("true");
 
 /** A CI checkout often has one commit of one branch, and fetches no other branch unless it is named. */
 function fetchCommand(root: string, ref: string): string {

@@ -1,7 +1,7 @@
 // Fits a test suite's baseline to today's files, before the cases are selected and compared. A function's items and a
 // test file's known findings follow them to the case where they live today, and what was deleted is marked as obsolete.
 // It reads only names and hashes, so a run of one case or one shard sees the same as a run of all.
-import { resolve } from "node:path";
+import { extname, resolve } from "node:path";
 import { memoize, once } from "../../core/basics/memo.js";
 import { groupBy } from "../../core/basics/text.js";
 import { formatFunction, UNITS } from "../../core/gate/function-items.js";
@@ -18,6 +18,7 @@ import { type FunctionsOf, moveFunctions, type UngatedHome } from "./move-functi
 export interface FitContext {
   root: string;
   ports: Ports;
+  notify(message: string): void;
   /** `files.tests` are the test files whose `tests-pass` and static findings stand under the case. */
   cases: readonly Pick<PlannedCase, "id" | "assertions" | "files">[];
   functionsOf: FunctionsOf;
@@ -36,12 +37,22 @@ interface Sides extends FitContext {
   /** Says whether a release that paired files by their names wrote the case. */
   isOld(id: string): boolean;
   exists(path: string): boolean;
-  /** The files that git shows to be new, edited or deleted since the baseline was committed. */
-  changed(): ReadonlySet<string>;
+  /**
+   * The files that git shows to be new, edited or deleted since the baseline was committed. It gives nothing where the
+   * history is missing, as in a shallow clone. Any file may then have changed, and none is excused for its age.
+   */
+  changed(): ReadonlySet<string> | undefined;
+  mayHaveChanged(path: string): boolean;
+  mayHaveLostTest(): boolean;
 }
 
 const TESTS_PASS = "tests-pass";
 const HAS_OWN_TEST = "has-own-test";
+const NO_HISTORY =
+  "the baseline is from an earlier release, and git's history here does not reach back to it. So every file that it lacks counts as new. Fetch the whole history, or run: replaygate run --update-baseline";
+
+const mayAnyHaveChanged = (changed: ReadonlySet<string> | undefined, fits: (path: string) => boolean): boolean =>
+  !changed || [...changed].some(fits);
 
 /** Says whether an assertion measures the source, where the others are about its test files. */
 const isAboutSource = (id: string): boolean => UNITS.has(id) || id === "combined-score" || id === HAS_OWN_TEST;
@@ -56,7 +67,7 @@ function obsoleteTest({
   testsNow,
   isOld,
   exists,
-  changed,
+  mayHaveLostTest,
 }: Sides): (entry: Accepted) => boolean {
   const isAuto = leftOut !== undefined;
   const used = new Set(cases.flatMap(({ assertions }) => assertions.map(({ id }) => id)));
@@ -67,7 +78,6 @@ function obsoleteTest({
   // Deleting a failing test blocks no run either, but it must still show under `--base`.
   const hasLeft = (test: string, { assertion, status }: Accepted): boolean =>
     gated.has(test) || (!exists(test) && showsLoss && (assertion !== TESTS_PASS || status === "pass"));
-  const mayHaveLostTest = once(() => [...changed()].some((path) => /test|spec/i.test(path) && !exists(path)));
   return (entry) => {
     const { case: id, assertion, kind } = entry;
     const [before, now, sort] = [testsBefore.get(id), testsNow.get(id), sortOf.get(id)];
@@ -131,10 +141,18 @@ function findingsFollower({
  * Looks for a function in the new and edited files that the suite's `include` or `exclude` leaves out. Listed pairs gate
  * no other file, and code may be extracted from them, so there it looks only for the functions of a source that is gone.
  */
-function ungatedHomes({ leftOut, testsNow, functionsIn, exists, changed }: Sides): UngatedHome {
+function ungatedHomes({ ports, leftOut, testsNow, functionsIn, exists, changed, mayHaveChanged }: Sides): UngatedHome {
   const homes = once(() => {
+    const extensions = new Set([...testsNow.keys()].map((id) => extname(id)));
+    const allCode = (): string[] =>
+      ports.files.glob(
+        [...extensions].map((extension) => `**/*${extension}`),
+        true,
+      );
     const excluded = leftOut?.flatMap(({ path, as }) => (as === "excluded by the suite" ? path : []));
-    const paths = (excluded ?? [...changed()]).filter((path) => changed().has(path) && !testsNow.has(path));
+    const paths = (excluded ?? [...(changed() ?? allCode())]).filter(
+      (path) => mayHaveChanged(path) && !testsNow.has(path),
+    );
     return new Map(
       paths.flatMap((path) => (functionsIn(path) ?? []).map(({ name, code }) => [`${name} ${code}`, path])),
     );
@@ -143,21 +161,26 @@ function ungatedHomes({ leftOut, testsNow, functionsIn, exists, changed }: Sides
 }
 
 function fit(sides: Sides, suite: string): Accepted[] {
-  const { entries, cases, functionsOf, leftOut, testsNow, isOld, changed } = sides;
+  const { entries, cases, functionsOf, leftOut, testsNow, isOld, changed, mayHaveChanged, mayHaveLostTest } = sides;
   const [isObsolete, followedBy] = [obsoleteTest(sides), findingsFollower(sides)];
   const byCase = groupBy(entries, (entry) => entry.case);
   const templates = new Map(entries.map((entry) => [entry.assertion, entry]));
   const isUpgrade = leftOut !== undefined && [...byCase.keys()].every(isOld);
+  if (isUpgrade && !changed()) sides.notify(`${suite}: ${NO_HISTORY}`);
 
   // A test can be broken from any file, even from a lockfile.
-  const hasAnyEdit = once(() => [...changed()].some((path) => !path.startsWith(`${STORE_FOLDER}/`)));
+  const hasAnyEdit = once(() => mayAnyHaveChanged(changed(), (path) => !path.startsWith(`${STORE_FOLDER}/`)));
+
+  /** With "auto", more tests count than did for an old baseline, which alone can make V8 count more branches. */
+  const mayHaveLostBranch = (id: string): boolean =>
+    !leftOut || mayHaveLostTest() || [id, ...(testsNow.get(id) ?? [])].some(mayHaveChanged);
 
   function ofStored(entry: Accepted): Accepted {
     const { case: id, assertion, functions } = entry;
-    if (UNITS.get(assertion) === "branch" && !functions && !leftOut && !templates.has("mutation-score"))
+    if (UNITS.get(assertion) === "branch" && !functions && !templates.has("mutation-score") && mayHaveLostBranch(id))
       return withFit(entry, { comparesScore: true });
     if (UNITS.has(assertion))
-      return !functions && changed().has(id) && functionsOf(id) ? withFit(entry, { isEdited: true }) : entry;
+      return !functions && mayHaveChanged(id) && functionsOf(id) ? withFit(entry, { isEdited: true }) : entry;
     const followed = followedBy(id, assertion);
     return followed ? withFit(entry, { followed }) : entry;
   }
@@ -165,8 +188,7 @@ function fit(sides: Sides, suite: string): Accepted[] {
   /** Makes an entry for an assertion that the baseline lacks, where there is something to say about it. */
   function placeholder(id: string, { id: assertion, kind }: PlannedCase["assertions"][number]): Accepted[] {
     const files = isAboutSource(assertion) ? [id] : [id, ...(testsNow.get(id) ?? [])];
-    const isEdited = (): boolean =>
-      assertion === TESTS_PASS ? hasAnyEdit() : files.some((path) => changed().has(path));
+    const isEdited = (): boolean => (assertion === TESTS_PASS ? hasAnyEdit() : files.some(mayHaveChanged));
     const isNewlyMeasured = isUpgrade && !(byCase.has(id) && kind === "semantic") && !isEdited();
     const today = UNITS.has(assertion) && (isNewlyMeasured || templates.has(assertion)) ? functionsOf(id) : undefined;
     const deferred = isNewlyMeasured ? today : [];
@@ -225,7 +247,17 @@ export function baselineFitter(context: FitContext): (baseline: Baseline, commit
       if (testFiles ?? functions) old.delete(id);
     }
     const changed = once(() => changedSinceFile(root, `${STORE_FOLDER}/${baselinePath(ports, suite)}`, commit));
-    const sides = { ...context, entries, testsBefore, testsNow, isOld: (id: string) => old.has(id), exists, changed };
+    const sides: Sides = {
+      ...context,
+      entries,
+      testsBefore,
+      testsNow,
+      isOld: (id) => old.has(id),
+      exists,
+      changed,
+      mayHaveChanged: (path) => changed()?.has(path) ?? true,
+      mayHaveLostTest: once(() => mayAnyHaveChanged(changed(), (path) => /test|spec/i.test(path) && !exists(path))),
+    };
     return { ...baseline, entries: fit(sides, suite) };
   };
 }

@@ -1,12 +1,26 @@
 // Moves the items of a baseline's functions to the sources where those functions live today.
 import { TOP_LEVEL } from "../../analysis/outline.js";
 import { groupBy } from "../../core/basics/text.js";
-import { codeOf, isSound, parseFunction, UNITS, wholeSourceItems } from "../../core/gate/function-items.js";
-import type { Donor } from "../../core/gate/match-items.js";
+import {
+  codeOf,
+  formatFunction,
+  isSound,
+  parseFunction,
+  UNITS,
+  wholeSourceItems,
+} from "../../core/gate/function-items.js";
 import type { Accepted } from "../../core/result.js";
+import { type Donor, extractedItems } from "./extracted-lines.js";
+
+interface TodaysFunction {
+  name: string;
+  code: string;
+  /** Lists the hashes of its lines. The id of an item on such a line ends with the start of one. */
+  lineIds(): readonly string[];
+}
 
 /** Gives the functions that a source has today, with its top level. It gives nothing for a file with no outline. */
-export type FunctionsOf = (source: string) => readonly { name: string; code: string }[] | undefined;
+export type FunctionsOf = (source: string) => readonly TodaysFunction[] | undefined;
 
 /** Gives the file outside the gate in which a function of this source lives today, if there is one. */
 export type UngatedHome = (source: string, name: string, code: string) => string | undefined;
@@ -19,13 +33,17 @@ interface Place {
   hasNamesake: boolean;
 }
 
+const isUnchanged = (stored: Readonly<Record<string, string>>, today: readonly TodaysFunction[]): boolean =>
+  Object.keys(stored).length === today.length &&
+  today.every(({ name, code }) => Object.hasOwn(stored, name) && codeOf(stored[name] as string) === code);
+
 /** Lists the functions whose code has left a source, and those whose code is new to one. */
 function comingsAndGoings(entries: readonly Accepted[], cases: ReadonlySet<string>, functionsOf: FunctionsOf) {
   const [left, arrived]: [Place[], Place[]] = [[], []];
   for (const entry of entries) {
     // A source that is still there and no longer gated keeps its functions.
     const today = cases.has(entry.case) ? functionsOf(entry.case) : entry.fitted?.isObsolete ? [] : undefined;
-    if (!entry.functions || !today) continue;
+    if (!entry.functions || !today || isUnchanged(entry.functions, today)) continue;
     const stored = Object.entries(entry.functions).map(([name, text]) => ({ name, code: codeOf(text) }));
     for (const [own, other, places] of [
       [stored, today, left],
@@ -65,21 +83,13 @@ function findMoves(left: readonly Place[], arrived: readonly Place[]): Map<Place
 
 const textOf = ({ entry, name }: Place): string => entry.functions?.[name] as string;
 
-/** Indexes the code that has left its source for no known place by the ids of its items. */
-function donorsById(entries: readonly Accepted[], strays: readonly Place[]): Map<string, Donor[]> {
-  const donors: Donor[] = strays.map((place) => ({
-    case: place.entry.case,
-    items: parseFunction(place.name, textOf(place)).items,
-    isGone: !place.hasNamesake,
-  }));
-  for (const { case: id, functions, cleared, findings, fitted: { isEdited, isObsolete = false } = {} } of entries)
-    if (!functions && (isEdited || isObsolete))
-      donors.push({ case: id, items: wholeSourceItems(cleared, findings), isGone: isObsolete });
-  const index = new Map<string, Donor[]>();
-  for (const donor of donors)
-    for (const id of new Set(donor.items.map((item) => item.id)))
-      if (!index.get(id)?.push(donor)) index.set(id, [donor]);
-  return index;
+/** Lists the code that has left its place for no known one. A source from before the gate knew functions is one donor. */
+function donorsAmong(entries: readonly Accepted[], strays: readonly Place[]): Donor[] {
+  const wholes = entries.filter(({ functions, fitted }) => !functions && (fitted?.isEdited || fitted?.isObsolete));
+  return [
+    ...strays.map((place) => ({ ...place, items: parseFunction(place.name, textOf(place)).items })),
+    ...wholes.map((entry) => ({ entry, name: "code", items: wholeSourceItems(entry.cleared, entry.findings) })),
+  ];
 }
 
 /** `cases` are the ids of today's cases. An entry must be there for each case that a function may move to. */
@@ -91,16 +101,23 @@ export function moveFunctions(
 ): Accepted[] {
   const replaced = new Map<Accepted, Accepted>();
   const current = (entry: Accepted): Accepted => replaced.get(entry) ?? entry;
-  function setFunction({ entry, name }: Place, text: string | undefined): void {
+  function setFunction({ entry, name }: Pick<Place, "entry" | "name">, text: string | undefined): void {
     const others = Object.entries(current(entry).functions ?? {}).filter(([each]) => each !== name);
     const functions = Object.fromEntries(text === undefined ? others : [...others, [name, text]]);
     replaced.set(entry, { ...current(entry), functions });
+  }
+  function newLinesOf({ case: id, functions = {} }: Accepted): string[] {
+    const stored = new Set(Object.values(functions).map(codeOf));
+    return (functionsOf(id) ?? []).flatMap(({ code, lineIds }) => (stored.has(code) ? [] : lineIds()));
   }
   function markIfUngated(place: Place): void {
     const { entry, name, code } = place;
     const wasTested = name !== TOP_LEVEL && parseFunction(name, textOf(place)).items.some(isSound);
     const path = wasTested && ungatedHome(entry.case, name, code);
     if (!path) return;
+    // The removal of a known failure does not block, so a weakly tested source needs its other entries to do that.
+    for (const each of entries.filter((other) => other.case === entry.case && other.assertion === "combined-score"))
+      replaced.set(each, { ...each, fitted: { ...each.fitted, isObsolete: false } });
     const { fitted } = current(entry);
     const ungated = [...(fitted?.ungated ?? []), { name, path }];
     replaced.set(entry, { ...current(entry), fitted: { ...fitted, isObsolete: false, ungated } });
@@ -114,9 +131,15 @@ export function moveFunctions(
     if (arrived.length === 0) continue;
     for (const from of moves.keys()) setFunction(from, undefined);
     for (const [from, to] of moves) setFunction(to, textOf(from));
-    const elsewhere = donorsById(own, strays);
-    for (const entry of new Set(arrived.map((place) => place.entry)))
-      replaced.set(entry, { ...current(entry), fitted: { ...current(entry).fitted, elsewhere } });
+    const donors = donorsAmong(own, strays);
+    const targets = donors.length > 0 ? [...new Set(arrived.map((place) => place.entry))] : [];
+    // Extracted items join their new source as a function that it no longer has. The gate looks for their lines in its
+    // other functions, and an update that takes only the old source does not forget them.
+    for (const { to, from, items } of extractedItems(donors, targets, (entry) => newLinesOf(current(entry))))
+      setFunction(
+        { entry: to, name: `${from.name} from ${from.entry.case}` },
+        formatFunction({ code: "extracted", items }),
+      );
   }
   return entries.map(current);
 }

@@ -16,7 +16,9 @@ import type { PlanOfSort } from "../sorts.js";
 import { baselineFitter } from "./fit-baseline.js";
 import { gatedShareNotes } from "./gated-share.js";
 import { withCriteriaFile } from "./judged-criteria.js";
+import type { FunctionsOf } from "./move-functions.js";
 import { codeReader } from "./reach/code.js";
+import { lineIdsOf } from "./reach/coverage-pieces.js";
 import { type CheckedTestSuite, testSuite } from "./spec.js";
 import { suiteCases } from "./suite-cases.js";
 import { findSuiteFiles } from "./suite-files.js";
@@ -77,14 +79,24 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): PlanOf
     redactor,
     timeout: 120,
   });
-  const functionsIn = memoize((path: string) =>
-    labelledLanguageOf(path)
-      ? read(path)
-          .units()
-          .map(({ name, code }) => ({ name: redactedId(name, plan.redactor, ports), code }))
-      : undefined,
-  );
+  const functionsIn: FunctionsOf = memoize((path) => {
+    if (!labelledLanguageOf(path)) return undefined;
+    const file = read(path);
+    return file.units().map((unit) => ({
+      name: redactedId(unit.name, plan.redactor, ports),
+      code: unit.code,
+      lineIds: () => lineIdsOf(ports, file, unit),
+    }));
+  });
   const functionsOf = (source: string) => (byFunction.has(source) ? functionsIn(source) : undefined);
-  const fitBaseline = baselineFitter({ root, ports, cases, functionsOf, functionsIn, leftOut: files.survey?.leftOut });
+  const fitBaseline = baselineFitter({
+    root,
+    ports,
+    notify: tools.notify,
+    cases,
+    functionsOf,
+    functionsIn,
+    leftOut: files.survey?.leftOut,
+  });
   return { ...plan, sharedRecordings, fitBaseline, advice: adviceUnder(suite.blockOn) };
 }

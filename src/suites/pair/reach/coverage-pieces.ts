@@ -11,7 +11,7 @@ import {
   lineCoverage,
   type Tally,
 } from "../../../formats/tool-reports/coverage.js";
-import { LAYOUT } from "../../../formats/tool-reports/stryker-report.js";
+import { LAYOUT, placeOfLine, sourceLines } from "../../../formats/tool-reports/stryker-report.js";
 import type { CodeFile, Unit } from "./code.js";
 
 const METRICS = ["lines", "branches", "functions", "statements"] as const;
@@ -89,6 +89,15 @@ function lineOwners(file: CodeFile): (line: number) => Unit {
 function lineId(ports: Hasher, { text }: CodeFile, tokens: readonly Span[]): string {
   const code = tokens.map(({ start, end }) => text.slice(start, end)).join("");
   return /\w/.test(code) ? shortHash(ports, code.replace(LAYOUT, "")).slice(0, 6) : "";
+}
+
+/** Lists the hashes by which the ids of items name a unit's lines. Coverage has one for each line, and mutants another. */
+export function lineIdsOf(ports: Hasher, file: CodeFile, unit: Unit): string[] {
+  const lines = sourceLines(file.text);
+  return [...tokensByLine(file, unit)].flatMap(([line, numbers]) => {
+    const tokens = numbers.map((index) => unit.tokens[index] as Span);
+    return [lineId(ports, file, tokens), placeOfLine(ports, lines[line - 1] ?? "")];
+  });
 }
 
 /** Gives a function from a unit to its part of a file's coverage. */
