@@ -91,7 +91,8 @@ export function suiteCases(setup: CasesSetup, files: SuiteFiles): SuiteCases {
 
   const tracesTests = ({ toolchain }: Running): boolean =>
     runsTests && toolchain.byFunction !== undefined && !(isListed && isAllImported);
-  const goesByFunction = (pair: SuitePair): boolean => tracesTests(pair) && labelledLanguageOf(pair.source) !== undefined;
+  const goesByFunction = (pair: SuitePair): boolean =>
+    tracesTests(pair) && labelledLanguageOf(pair.source) !== undefined;
 
   function assertionsOf(pair: SuitePair, { isSource }: { isSource: boolean }): Assertions {
     const { source, tests } = pair;
@@ -101,7 +102,11 @@ export function suiteCases(setup: CasesSetup, files: SuiteFiles): SuiteCases {
     return runsTests ? assertions : withoutTestsPass(assertions);
   }
 
-  function asWhole(pair: SuitePair, tests: readonly string[], { home, runner }: Pick<Running, "home" | "runner"> = pair): PairSetup {
+  function asWhole(
+    pair: SuitePair,
+    tests: readonly string[],
+    { home, runner }: Pick<Running, "home" | "runner"> = pair,
+  ): PairSetup {
     const { source, toolchain } = pair;
     const absolute = { source: resolve(root, source), tests: tests.map((test) => resolve(root, test)) };
     return { ...ofSuite, toolchain, job: { root, home, ...absolute, runner, nodeArgs: suite.nodeArgs, tools } };
@@ -121,7 +126,10 @@ export function suiteCases(setup: CasesSetup, files: SuiteFiles): SuiteCases {
     return async (scope) =>
       isListed && (await hasWholeRecordings(asWhole(pair, tests), scope))
         ? wholeMeasuring(pair)(scope)
-        : measuresOf({ id: source, own, launch: launchOf(pair), asWhole: (...given) => asWhole(pair, ...given) }, scope);
+        : measuresOf(
+            { id: source, own, launch: launchOf(pair), asWhole: (...given) => asWhole(pair, ...given) },
+            scope,
+          );
   }
 
   function caseOf(pair: SuitePair, assertions: Assertions, measure: Measuring): TestCase {
