@@ -4,7 +4,7 @@
 // Every `text` here is a canonical form. It is the same after an edit to layout, quotes, comments or types, except for
 // comments that are directives to a tool. It holds no import path, so it also outlives a move.
 //
-// A name in `mentions` and `calledAs` has one of these forms:
+// A name in `mentions` has one of these forms:
 //   total     a variable, a function or a class
 //   .total    a property, also one that is destructured or given as a string in brackets
 //   table[]   any member of `table`, because the code indexes it with a computed key or hands it on whole
@@ -27,10 +27,10 @@ export interface OutlinedFunction extends Code {
   span: Span;
   /** The code that runs when it is called. A coverage tool reports this as missed if it never was. */
   body: Span;
+  /** The body is one expression, as that of an arrow function may be. */
+  isExpression?: boolean;
   /** The tokens that count for `text`. Where two functions have the same `text`, token N is the same in both. */
   tokens: readonly Span[];
-  /** The mentions by which other code may come to call it. */
-  calledAs: readonly string[];
 }
 
 /**

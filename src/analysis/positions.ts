@@ -47,5 +47,11 @@ export function positionsIn(text: string, lineEnd?: RegExp): (offset: number) =>
   };
 }
 
+/** Gives a function from positions to offsets. A position past the end of its line counts as the start of the next. */
+export function offsetsIn(text: string): (position: Position) => number {
+  const starts = lineStarts(text);
+  return ({ line, column }) => Math.min((starts[line - 1] ?? text.length) + column - 1, starts[line] ?? text.length);
+}
+
 /** Whether one span lies wholly inside another. */
 export const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;

@@ -1,12 +1,13 @@
 // Times `record` beside bare Stryker on a copy of an installed project: once in full, and after edits to one function.
-// The project is one package, and its tests pass. Usage: npm run bench record-cost FOLDER [FLAGS FOR INIT]
+// The project is one package, and its tests pass. Both sides leave out the mutators that its stryker.conf.json excludes.
+// Usage: npm run bench record-cost FOLDER [FLAGS FOR INIT]
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { availableParallelism, loadavg } from "node:os";
 import { join, resolve } from "node:path";
 import { isCode } from "../analysis/javascript/imports.js";
 import { declaresTests, isTestPath } from "../analysis/javascript/test-code.js";
 import { sum } from "../core/gate/statistics.js";
-import { walk } from "../host/disk.js";
+import { readJsonIfThere, walk } from "../host/disk.js";
 import { withScratchFolder } from "../host/processes/cleanup.js";
 import { USUAL_STRYKER } from "../tools/javascript/stryker/version.js";
 import { testScript } from "../tools/javascript/test-script.js";
@@ -104,6 +105,7 @@ async function measure(scratch: string): Promise<void> {
   const [config, report] = [join(scratch, "stryker.json"), join(scratch, "mutation.json")];
   const options = {
     ...{ testRunner: plugin, plugins: [`@stryker-mutator/${plugin}-runner`], ...settings },
+    mutator: readJsonIfThere<{ mutator?: object }>(join(root, "stryker.conf.json"))?.mutator ?? {},
     mutate: mutationResults().map((result) => result.case),
     ...{ reporters: ["json"], jsonReporter: { fileName: report } },
     ...{ incremental: true, incrementalFile: join(scratch, "incremental.json") },

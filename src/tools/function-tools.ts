@@ -86,6 +86,8 @@ export interface TriedMutant extends ReportedMutant {
    * what the file executes with no mutant. A file whose runs could not be watched has no entry.
    */
   entered?: Record<string, number[]>;
+  /** The test files that shared one run, so that what one of them entered is listed for all. */
+  together?: string[];
 }
 
 export interface Tried {
@@ -120,8 +122,8 @@ export interface FunctionTools {
 /** Code that a mutant may send a test into. It is a function, or else a whole file that is loaded only on demand. */
 export interface WatchedCode {
   file: string;
-  /** `range` is the whole function, and `body` what runs when it is called. */
-  function?: { range: Range; body: Range };
+  /** `range` is the whole function. See `OutlinedFunction` for the rest. */
+  function?: { range: Range; body: Range; isExpression?: boolean | undefined };
 }
 
 export interface MutateOptions {

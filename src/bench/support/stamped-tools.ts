@@ -2,7 +2,7 @@
 // name, as in `shop0000` and `shop0001`. The real tools run on the first copy, and each other copy gets their results
 // under its own name. All that replaygate does with those results, and so the whole store, is real.
 import type { ResolveHook } from "node:module";
-import type { FunctionTools, TestsJob } from "../../tools/function-tools.js";
+import type { FunctionTools, TestsJob, TriedMutant } from "../../tools/function-tools.js";
 import { openJavaScript as openReal } from "../../tools/javascript/toolchain.js";
 import type { Project, Toolchain } from "../../tools/toolchain.js";
 
@@ -61,9 +61,13 @@ function stamped(real: FunctionTools): FunctionTools {
     async mutate(job, requests, options) {
       const parts = [];
       for (const request of requests) {
-        const part = await asFirst(request.source, job, request, (first, same, narrow) =>
-          real.mutate(first, [same], { ...options, needed: narrow(options.needed) }),
+        const own = options.watched.filter(({ file }) => file.includes(copyOf(request.source)));
+        const part = await asFirst(request.source, job, [request, own] as const, (first, [same, watched], narrow) =>
+          real.mutate(first, [same], { ...options, needed: narrow(options.needed), watched }),
         );
+        const indexes = own.map((each) => options.watched.indexOf(each));
+        for (const { entered = {} } of [...part.mutants.values()].filter(Array.isArray).flat() as TriedMutant[])
+          for (const [test, some] of Object.entries(entered)) entered[test] = some.map((at) => indexes[at] as number);
         parts.push(part);
       }
       return {

@@ -52,6 +52,26 @@ describe("mutants by function", () => {
     assert.ok(findings.some(({ message }) => message.includes("`n < 0` → `true`")));
   });
 
+  test("only the mutants that reached a registered handler, or a file loaded on demand, wait for its edit", async (t) => {
+    const files = {
+      "lib/bus.cjs": `const bus = new (require("node:events"))();
+bus.on("low", function () {\n  throw new RangeError("low");\n});
+exports.stock = function (n) {\n  if (n < 0) bus.emit("low");\n  return n + 1;\n};
+exports.price = function (n) {\n  return n > 9 ? require("./cap.cjs") : n;\n};\n`,
+      "lib/cap.cjs": "module.exports = 9;\n",
+      "test/bus.test.js": testOf("stock, price", "counts", "stock(1) + price(5)", "7", "../lib/bus.cjs"),
+    };
+    const app = await acceptedFacade({ include: ["lib/bus.cjs"] }, files)(t);
+    const survivors = async () => mutationOf(await app.report(1), "lib/bus.cjs").findings.map(({ message }) => message);
+    app.edit("lib/bus.cjs", 'throw new RangeError("low");', "");
+    // Two mutants of each condition take a detour, and the detours of one test file go stale together.
+    assert.match((await app.expect(0, "record")).stdout, /\b4 of \d+ mutants tried/);
+    assert.match((await survivors()).join(), /`n < 0` → `true`/);
+    app.write({ "lib/cap.cjs": "module.exports = 5;\n" });
+    await app.expect(0, "record");
+    assert.match((await survivors()).join(), /`n > 9` → `true`/);
+  });
+
   test("mutants are tried again after a source swaps a package, and after twin functions swap places", async (t) => {
     const [a, b] = ["A", "B"].map((name) => `export class ${name} {\n  size(n) {\n    return n + 1;\n  }\n}\n`);
     const files = {

@@ -1,18 +1,17 @@
-// Finds a file's outermost functions, and gives each a name and the mentions that may lead to a call of it.
+// Finds a file's outermost functions, and gives each a name.
 import { dottedName } from "../profile/scopes.js";
 import { wordSet } from "../syntax/names.js";
-import { bare, isFunction, variableName, variablesIn } from "../syntax/nodes.js";
+import { bare, isFunction, variableName } from "../syntax/nodes.js";
 import type { FunctionNode, Node, Of } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 
-import { boundBy, isModuleExports, nameOfKey, WHOLE_EXPORT } from "./mentions.js";
+import { boundBy, isModuleExports, nameOfKey } from "./mentions.js";
 
 export interface FoundFunction {
   node: FunctionNode;
   /** The function with its name or key: a member, a declarator, a statement, or only the function. */
   whole: Node;
   name: string;
-  calledAs: string[];
   /** What its code mentions if it indexes `this`. */
   wholeThis: string | undefined;
   /** For a function declaration in the body of an IIFE, the number of that IIFE in the file, from 1. */
@@ -21,9 +20,6 @@ export interface FoundFunction {
 
 type Member = Of<"Property" | "MethodDefinition" | "PropertyDefinition">;
 
-/** The language or a framework calls these methods, with no mention of their names. */
-const CALLED_UNSEEN =
-  /^(?:toString|valueOf|toJSON|then|next|return|render|component[A-Z].*|_(?:read|write|transform))$/;
 const EXPORT_WORDS = wordSet("module exports prototype");
 
 const isPlainName = (text: string): boolean => /^[\p{ID_Start}$_#][\p{ID_Continue}$.]*$/u.test(text);
@@ -68,19 +64,14 @@ function calleeParts(callee: Node): string[] {
 }
 
 /** Follows a function outwards, through the keys that lead to it, to the variable or export that holds them. */
-function placeOf(node: FunctionNode, above: readonly Node[]): Pick<FoundFunction, "name" | "calledAs" | "wholeThis"> {
+function placeOf(node: FunctionNode, above: readonly Node[]): Pick<FoundFunction, "name" | "wholeThis"> {
   const path: string[] = [];
-  const calledAs: string[] = [];
   let callee: string[] | undefined;
   let wholeThis: string | undefined;
-  /** Whether code that only names the next holder can call the function, as with an array or a wrapper. */
-  let isDirect = true;
+  let isDefault = false;
 
-  function heldBy(name: string, forms = [name]): void {
-    if (isDirect) calledAs.push(...forms);
-    if (path.length === 0) return;
-    calledAs.push(`${name}[]`);
-    wholeThis ??= `${name}.this[]`;
+  function heldBy(name: string): void {
+    if (path.length > 0) wholeThis ??= `${name}.this[]`;
   }
 
   /** Gives true if the search ends at this node. */
@@ -88,22 +79,17 @@ function placeOf(node: FunctionNode, above: readonly Node[]): Pick<FoundFunction
     if (isMember(each)) {
       const key = nameOfKey(each.key);
       const kind = "kind" in each ? each.kind : "init";
-      if (key === undefined) calledAs.push(...variablesIn(each.key).filter((name) => name !== "Symbol"));
-      else if (kind !== "constructor") heldBy(key, [`.${key}`]);
-      isDirect = key === undefined || kind === "constructor" || CALLED_UNSEEN.test(key);
+      if (key !== undefined && kind !== "constructor") heldBy(key);
       const label = key ?? partsOf(each.key).join(".");
       path.unshift(isPlainName(label) ? label : "member", ...(/^[gs]et$/.test(kind) ? [kind] : []));
-    } else if (each.type === "ArrayExpression") isDirect = true;
-    else if (each.type === "CallExpression" || each.type === "NewExpression") {
+    } else if (each.type === "CallExpression" || each.type === "NewExpression") {
       callee ??= calleeParts(each.callee);
-      isDirect = true;
     } else if (
       each.type === "VariableDeclarator" ||
       ((each.type === "ClassDeclaration" || each.type === "FunctionDeclaration") && each.id)
     ) {
       const names = boundBy(each.id).map(({ name }) => name);
-      const isInNamespace = above.some(({ type }) => type === "NamespaceDeclaration");
-      for (const name of names) heldBy(name, isInNamespace ? [name, `.${name}`] : [name]);
+      for (const name of names) heldBy(name);
       path.unshift(names[0] ?? "");
       return true;
     } else if (each.type === "AssignmentExpression") {
@@ -112,16 +98,14 @@ function placeOf(node: FunctionNode, above: readonly Node[]): Pick<FoundFunction
       const [last = "", ...owners] = parts.filter((part) => !EXPORT_WORDS.has(part)).reverse();
       if (isExport && path.length === (last === "" ? 1 : 0) && !above.some(({ type }) => type === "ClassExpression"))
         wholeThis = "*";
-      if (isModuleExports(each.left)) heldBy("default", ["default", WHOLE_EXPORT]);
-      else heldBy(last, parts.length > 1 ? [`.${last}`] : [last]);
-      if (CALLED_UNSEEN.test(last)) calledAs.push(...owners);
-      calledAs.push(...owners.map((owner) => `${owner}[]`));
+      isDefault = isModuleExports(each.left);
+      heldBy(isDefault ? "default" : last);
       if (owners[0]) wholeThis ??= `${owners[0]}.this[]`;
       const className = above.find((outer) => outer.type === "ClassExpression")?.id?.name;
       path.unshift(...owners.reverse(), last || (className ?? ""));
       return true;
     } else if (each.type === "ExportDefaultDeclaration") {
-      heldBy("default", ["default", ".default"]);
+      heldBy("default");
       path.unshift("default");
       return true;
     } else if (each.type.endsWith("Statement") || (each !== node && isFunction(each))) {
@@ -133,11 +117,9 @@ function placeOf(node: FunctionNode, above: readonly Node[]): Pick<FoundFunction
   }
 
   [node, ...above].some(visit);
-  if (wholeThis?.endsWith("[]")) calledAs.push(wholeThis);
   const parts = path.filter(isPlainName);
-  const name =
-    parts.join(".") || ("id" in node && node.id?.name) || (calledAs.includes("default") ? "default" : "anonymous");
-  return { name, calledAs, wholeThis };
+  const name = parts.join(".") || ("id" in node && node.id?.name) || (isDefault ? "default" : "anonymous");
+  return { name, wholeThis };
 }
 
 /** Whether a function is in the key or the decorators of a method, which are evaluated when the file loads. */
@@ -160,13 +142,13 @@ export function functionsIn(program: Of<"Program">): FoundFunction[] {
     const above = ancestors.filter(({ type }) => type !== "TypeWrapper").reverse();
     if (above.some((each) => isInHead(node, each))) return true;
     const whole = wholeOf(node, above);
-    const { name, calledAs, wholeThis } = placeOf(node, above);
+    const { name, wholeThis } = placeOf(node, above);
     const count = (counts.get(name) ?? 0) + 1;
     counts.set(name, count);
 
     // Only a declaration is hoisted. Where `const f` stands in the body matters, so it stays part of the effect.
     const wrapper = node.type === "FunctionDeclaration" ? wrappers.get(above[1]) : undefined;
-    found.push({ node, whole, name: count > 1 ? `${name}#${count}` : name, calledAs, wholeThis, wrapper });
+    found.push({ node, whole, name: count > 1 ? `${name}#${count}` : name, wholeThis, wrapper });
     return false;
   });
   return found;

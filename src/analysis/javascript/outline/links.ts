@@ -10,8 +10,6 @@ import { indexAt } from "./words.js";
 export interface Links extends Pick<Outline, "imports" | "exports"> {
   declarations: Declaration[];
   wiring: string[];
-  /** For each variable that is exported, the names under which it is. */
-  exported: [local: string, name: string][];
   /** The names that are bound or exported twice, or exported and not bound. With any, the file may fail to load. */
   clashes: string[];
 }
@@ -84,7 +82,6 @@ export function linksOf(source: Source, statements: readonly Statement[], mentio
   const wiring: string[] = [];
   const imports = new Set<string>();
   const exports: string[] = [];
-  const exported: Links["exported"] = [];
 
   function wire(node: Statement, from: Of<"Literal">, names: string[]): void {
     const { spans, spellings } = source;
@@ -97,7 +94,6 @@ export function linksOf(source: Source, statements: readonly Statement[], mentio
     const alias = aliasOf(name, "export", local);
     declarations.push(source.moduleVariables.has(local) ? { ...alias, mentions: [local, "*"] } : alias);
     exports.push(name);
-    exported.push([local, name]);
   }
 
   for (const node of statements) {
@@ -129,7 +125,6 @@ export function linksOf(source: Source, statements: readonly Statement[], mentio
       const value = variableName(node.declaration);
       if (local !== undefined) addExport("default", local);
       else if (!isType(value)) exports.push("default");
-      if (value !== "") exported.push([value, "default"]);
       if (source.spellings[indexAt(source.spans, node.start) + 1] === "=")
         declarations.push(aliasOf(WHOLE_EXPORT, "export", "default"));
     } else if (node.type === "ExportNamedDeclaration") {
@@ -153,5 +148,5 @@ export function linksOf(source: Source, statements: readonly Statement[], mentio
   }
   const unbound = [...listed].filter((name) => !bound.has(name) && !isType(name));
   const clashes = [...repeatedIn(names), ...repeatedIn(exports), ...unbound];
-  return { declarations, wiring, imports: [...imports].sort(), exports: exports.sort(), exported, clashes };
+  return { declarations, wiring, imports: [...imports].sort(), exports: exports.sort(), clashes };
 }

@@ -85,21 +85,6 @@ describe("functions", () => {
       assert.deepEqual(slices(text, [found?.span, found?.body] as Span[]), [span, body]);
     });
 
-  for (const [text, calledAs] of [
-    ["function f() {}", "f"],
-    ["export function f() {}", ".f f"],
-    ["function f() {} export { f as g }", ".g f g"],
-    ["export default function f() {}", ".default default f"],
-    ["class A { m() {} }", ".m A.this[] A[]"],
-    ["class A { constructor() {} }", "A A.this[] A[]"],
-    ["const t = { m() {} }", ".m t.this[] t[]"],
-    ["const steps = [() => 1]", "steps"],
-    ["exports.f = () => 1", ".f"],
-    ["app.get('/', () => 1)", "app"],
-  ] as const)
-    it(`may call ${text} as ${calledAs}`, () =>
-      assert.equal(outline(text).functions[0]?.calledAs.toSorted().join(" "), calledAs));
-
   for (const [code, mentions] of [
     ["let b = a; { const c = 1; } c(); try {} catch (e) { e }", "c"],
     ["if (a) { var v } v; g(); function g() {}", ""],

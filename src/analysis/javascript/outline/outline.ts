@@ -1,5 +1,4 @@
 // The outline of a JavaScript, TypeScript, Vue or Svelte file. Frozen: see ../../outline.ts.
-import { groupBy } from "../../../core/basics/text.js";
 import type { Code, Outline, OutlinedFunction } from "../../outline.js";
 import { holds, type Span } from "../../positions.js";
 import { bare } from "../syntax/nodes.js";
@@ -53,26 +52,20 @@ export function outlineOf(text: string, path: string): Outline | undefined {
   }
 
   const jsx = pragmas.filter((each) => each.includes("@jsx")).join();
-  const functions = found.map(({ node, whole, name, calledAs, wholeThis }): OutlinedFunction => {
+  const functions = found.map(({ node, whole, name, wholeThis }): OutlinedFunction => {
     const code = codeOf(source, whole, { collector: mentionCollector(source, true, wholeThis) });
     // Any function of a component may change what its template calls.
     const mentions = component ? [...code.mentions, ...inMarkup] : code.mentions;
     const span = spanOf(whole);
     const body = spanOf(bare(node.body));
-    return { name, span, body, text: jsx + code.text, tokens: code.tokens, mentions, calledAs };
+    const isExpression = node.body.type !== "BlockStatement";
+    return { name, span, body, isExpression, text: jsx + code.text, tokens: code.tokens, mentions };
   });
   // A function that is turned into text, as for a worker, runs where no coverage tool sees it.
   effects.push(...functions.filter(({ name }) => source.printed.has(name)));
 
   const links = linksOf(source, program.body, mentionsOf([...functions, ...top.declarations, ...effects]));
   if (links.clashes.length > 0) effects.push({ text: `clashes ${links.clashes}`, mentions: [] });
-  const exported = groupBy(links.exported, ([local]) => local);
-  for (const each of functions) {
-    const names = new Set(each.calledAs);
-    for (const local of each.calledAs)
-      for (const [, name] of exported.get(local) ?? []) names.add(name).add(`.${name}`);
-    each.calledAs = [...names];
-  }
 
   const standIns = new Map<Node, string>(
     [...found.map(({ whole }) => whole), ...top.unreported].map((node) => [node, ""]),

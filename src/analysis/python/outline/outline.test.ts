@@ -114,10 +114,6 @@ test("functions have unique names, and spans from their decorators to their ends
   );
   assert.equal(functions[0].tokens.map(at).join(" "), "@ property def size ( self ) : return 1");
   assert.equal(topLevel.tokens.map(at).join(" "), "import class Cart : if a :");
-  assert.deepEqual(
-    functions.map(({ calledAs }) => calledAs.includes("Cart")),
-    [false, false, true, false],
-  );
 });
 
 test("a pragma on a class changes its methods and no other function", () => {

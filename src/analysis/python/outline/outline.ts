@@ -10,8 +10,6 @@ import { around, below, calleeOf, is } from "../syntax/nodes.js";
 import { parsePython } from "../syntax/parse.js";
 import type { Def, Node } from "../syntax/tree.js";
 import { canonicalText, tokensAmong } from "./canonical.js";
-import { isDunder } from "./import-time.js";
-import { ANY_ATTRIBUTE, ANY_VALUE, handed } from "./mentions.js";
 import { functionsIn, outsideFunctions, type Readers, readersOf } from "./readers.js";
 import { outlineStatements } from "./statements.js";
 
@@ -31,16 +29,6 @@ function typesIn(def: Def, { isPlain, typesOf, docstringOf }: Readers): Span[] {
     const isHandedOn = node !== def && isUsedAsValue(node.name);
     return isPlain(node) && !isHandedOn ? [...typesOf(node), ...docstringOf(node)] : [];
   });
-}
-
-function calledAs(def: Def, { isPlain, mentionsIn }: Readers): string[] {
-  const owner = around(def).find((node) => is(node, "ClassDef"));
-  const registered = isPlain(def) ? [] : [ANY_VALUE, ...mentionsIn(def.decorators)];
-  const both = (name: string): string[] => [name, `.${name}`];
-  if (!owner) return [...both(def.name), ...registered];
-  // Python calls a special method, and a base class may call any, on whoever has an instance.
-  const isImplicit = isDunder(def.name) || owner.bases.length > 0;
-  return [`.${def.name}`, ANY_ATTRIBUTE, ...(isImplicit ? both(owner.name) : [handed(owner.name)]), ...registered];
 }
 
 function outlineFunctions(readers: Readers): OutlinedFunction[] {
@@ -67,7 +55,6 @@ function outlineFunctions(readers: Readers): OutlinedFunction[] {
       text: canonicalText([...own, ...governing]),
       tokens: tokensAmong(own),
       mentions: mentionsIn([def], dropped),
-      calledAs: calledAs(def, readers),
     };
   });
 }

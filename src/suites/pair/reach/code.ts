@@ -2,7 +2,7 @@
 import { extname } from "node:path";
 import { outlineOf } from "../../../analysis/languages.js";
 import { type Outline, TOP_LEVEL } from "../../../analysis/outline.js";
-import { firstWhere, holds, lineStarts, type Position, positionsIn, type Span } from "../../../analysis/positions.js";
+import { firstWhere, holds, offsetsIn, type Position, positionsIn, type Span } from "../../../analysis/positions.js";
 import { shortHash } from "../../../core/basics/hash.js";
 import { memoize, once } from "../../../core/basics/memo.js";
 import type { Ports } from "../../../core/ports.js";
@@ -64,7 +64,7 @@ function readCode(ports: Ports, path: string, nameOf: Naming): CodeFile {
   const outline = stored === undefined ? undefined : renamed(outlineOf(text, path), nameOf);
   const hash = (code: string): string => shortHash(ports, code);
   const positions = once(() => positionsIn(text));
-  const starts = once(() => lineStarts(text));
+  const offsets = once(() => offsetsIn(text));
 
   const units = once((): Unit[] => {
     const top = outline?.topLevel ?? { text: ports.files.hash(path), tokens: spansOfLines(text) };
@@ -79,11 +79,6 @@ function readCode(ports: Ports, path: string, nameOf: Naming): CodeFile {
   });
   const byName = once(() => new Map(units().map((unit) => [unit.name, unit])));
 
-  function offsetOf({ line, column }: Position): number {
-    const [start = text.length, next = text.length] = starts().slice(line - 1, line + 1);
-    return Math.min(start + column - 1, next);
-  }
-
   return {
     path,
     text,
@@ -97,7 +92,7 @@ function readCode(ports: Ports, path: string, nameOf: Naming): CodeFile {
       return hash(JSON.stringify([extname(path), units().map(({ code }) => code), rest]));
     }),
     positionAt: (offset) => positions()(offset),
-    spanOf: ({ start, end }) => ({ start: offsetOf(start), end: offsetOf(end) }),
+    spanOf: ({ start, end }) => ({ start: offsets()(start), end: offsets()(end) }),
     rangeOf: ({ start, end }) => ({ start: positions()(start), end: positions()(end) }),
   };
 }

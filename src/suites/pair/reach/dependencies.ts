@@ -12,13 +12,22 @@
 // FROZEN: these hashes are stored in users' repositories. For another form, add a name for the input.
 import type { Code, Declaration, OutlinedFunction } from "../../../analysis/outline.js";
 import { type Hasher, shortHash } from "../../../core/basics/hash.js";
-import { memoize, once } from "../../../core/basics/memo.js";
+import { memoize } from "../../../core/basics/memo.js";
 import { groupBy } from "../../../core/basics/text.js";
 import type { Hashes } from "../../../core/call.js";
 import type { CodeFile, CodeReader } from "./code.js";
 
 /** The names of the functions that a test executed, by the path of their file. */
 export type Executed = ReadonlyMap<string, readonly string[]>;
+
+/** The names of functions by the path of their file. The name of the top level stands for the whole file. */
+export type Places = Record<string, string[]>;
+
+/** A run that could not be watched may have gone anywhere in what its test can load. */
+export const ANYWHERE = "anywhere";
+
+/** The code that a mutant sent a test into. See detours.ts. */
+export type Detour = Places | typeof ANYWHERE;
 
 type In<T> = T & { path: string };
 
@@ -28,12 +37,6 @@ export interface LoadedCode {
   topLevelHash(path: string): string;
   /** Gives a hash for each file of what else a test uses in it. `mentions` are those of the test and its helpers. */
   usedHashes(executed: Executed, mentions: readonly string[]): Hashes;
-  /**
-   * Hashes the functions that the test did not execute, and that a mutant could make it call: those that the executed
-   * code mentions, those that they mention, and so on. A property that is not among `unrun` was mentioned only by code
-   * that ran and did not call the method of that name. It is mostly another object's, so the search ends at that method.
-   */
-  nearbyHash(executed: Executed, unrun: readonly string[] | undefined): string;
   /** Hashes the names of the packages that the executed code takes values from, if there are any. */
   packagesHash(executed: Executed): string | undefined;
 }
@@ -90,11 +93,6 @@ function loadedCode(ports: Hasher, read: CodeReader, paths: readonly string[]): 
   const imported = new Set(outlines.flatMap(({ outline }) => outline.imports));
   const textsOf = (used: readonly Declaration[] = []): string[] => used.map(({ name, text }) => `${name} ${text}`);
   const codeOf = (path: string, name: string): string => `${name} ${read(path).unitNamed(name)?.code}`;
-  const callees = once(() => {
-    const functions = outlines.flatMap(({ path, outline }) => outline.functions.map((each) => ({ ...each, path })));
-    const ways = functions.flatMap((callee) => callee.calledAs.map((mention) => ({ mention, callee })));
-    return groupBy(ways, ({ mention }) => mention);
-  });
 
   function functionsOf(executed: Executed): OutlinedFunction[] {
     return [...executed].flatMap(([path, names]) => {
@@ -120,25 +118,6 @@ function loadedCode(ports: Hasher, read: CodeReader, paths: readonly string[]): 
         return [path, shortHash(ports, JSON.stringify([codes.sort(), textsOf(usedIn.get(path)).sort()]))];
       });
       return Object.fromEntries(hashes);
-    },
-
-    nearbyHash(executed, unrun) {
-      const lookUp = (mention: string): In<Declaration | OutlinedFunction>[] => [
-        ...(mention === "*" ? [] : declared(mention)),
-        ...(callees().get(mention) ?? []).map(({ callee }) => callee),
-      ];
-      const start = functionsOf(executed);
-      const mentions = start.flatMap((each) => each.mentions);
-      const ending = new Set(
-        mentions.filter((mention) => mention.startsWith(".") && unrun?.includes(mention) === false),
-      );
-      const hasRun = (each: In<Declaration | OutlinedFunction>): boolean =>
-        unrun !== undefined && "body" in each && executed.get(each.path)?.includes(each.name) === true;
-      const leading = [{ text: "", mentions: mentions.filter((mention) => !ending.has(mention)) }];
-      const found = follow(leading, (mention) => lookUp(mention).filter((each) => !hasRun(each)));
-      const nearby = [...new Set([...found, ...[...ending].flatMap(lookUp)])];
-      const codes = nearby.map((each) => ("body" in each ? codeOf(each.path, each.name) : textsOf([each])[0]));
-      return shortHash(ports, JSON.stringify(codes.sort()));
     },
 
     packagesHash(executed) {

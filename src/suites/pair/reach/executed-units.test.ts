@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { project } from "../../../e2e/support/project.js";
 import { nodePorts } from "../../../host/node-ports.js";
 import { codeReader } from "./code.js";
-import { executedUnits, unrunProperties } from "./executed-units.js";
+import { executedUnits } from "./executed-units.js";
 
 /** Guillemets mark what did not run. A star after a name says that parts of it did not. */
 for (const [title, marked, expected] of [
@@ -38,12 +38,3 @@ for (const [title, marked, expected] of [
     );
   });
 }
-
-test("only the properties in the unrun parts of executed functions are listed", (t) => {
-  const text = "function f(a) { if (a.ran) a.fail(help); }\nfunction g(a) { a.idle(); }";
-  const file = codeReader(nodePorts(project(t, { "a.js": text }).root))("a.js");
-  const rangeOf = (part) => file.rangeOf({ start: text.indexOf(part), end: text.indexOf(part) + part.length });
-  assert.deepEqual(unrunProperties(file, [rangeOf("a.fail(help);"), rangeOf("function g(a) { a.idle(); }")]), [
-    ".fail",
-  ]);
-});

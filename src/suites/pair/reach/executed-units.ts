@@ -47,14 +47,3 @@ export function executedUnits(ports: Hasher, file: CodeFile, ranges: readonly Ra
   const entered = functions.filter((unit) => !idle.includes(unit));
   return [...entryOf(top, outside), ...entered.flatMap((unit) => entryOf(unit, missed))];
 }
-
-/** Lists the properties that the executed functions mention in their parts that did not run. */
-export function unrunProperties(file: CodeFile, ranges: readonly Range[]): string[] {
-  const missed = ranges.map(file.spanOf);
-  return (file.outline?.functions ?? []).flatMap(({ tokens, body, span, mentions }) => {
-    if (isIdle(file, tokens, body, missed)) return [];
-    const parts = missed.map(({ start, end }) => file.text.slice(Math.max(start, span.start), Math.min(end, span.end)));
-    const words = new Set(parts.join(" ").match(/#?[\p{ID_Continue}$]+/gu));
-    return mentions.filter((mention) => mention.startsWith(".") && words.has(mention.slice(1)));
-  });
-}

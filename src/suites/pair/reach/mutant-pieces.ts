@@ -2,14 +2,17 @@
 //
 // A function's piece lists its mutants, and holds while its code and the mutation settings are the same. A test file's
 // piece says what that file did on the mutants of each list, and holds while the file's stamp is the same: see
-// `ReachView.stamp`. So a mutant stays detected while the piece of the test that detected it holds. It stays a survivor
+// `ReachView.stamp`. A result of a run that took a detour (detours.ts) also needs that code to be the same. So a mutant stays detected while the piece of the test that detected it holds. It stays a survivor
 // while every test file that it can affect has a piece that says so. Any other mutant is open.
 import type { MutatedFunction, TestFailure } from "../../../assertions/pair/pair.js";
 import { type Hasher, shortHash } from "../../../core/basics/hash.js";
+import { memoize } from "../../../core/basics/memo.js";
 import { groupBy } from "../../../core/basics/text.js";
 import type { Piece } from "../../../core/store/pieces.js";
 import type { MutantStatus } from "../../../formats/tool-reports/stryker-report.js";
 import type { CodeFile, Unit } from "./code.js";
+import type { Detour } from "./dependencies.js";
+import { joinDetours } from "./detours.js";
 import type { RanTest } from "./reach-call.js";
 import type { SourceTests } from "./source-tests.js";
 import { type ListedMutant, readMutantLine, shapeOf } from "./stored-mutants.js";
@@ -21,18 +24,21 @@ const UNTRIED = "-";
 /** `of` is a hash of what the piece holds for. A list that `record --since` has left for later has no `mutants`. */
 export type MutantList = { of: string; tool?: string | undefined; mutants?: string[] | undefined };
 
-/** `tried` has a letter for each mutant of a list, under a hash of that list. See `ReachView.packages` for `with`. */
 type TestResults = {
   of: string;
+  /** See `ReachView.packages`. */
   with?: string | undefined;
+  /** A letter for each mutant of a list, under a hash of that list. It is in lower case where the run took a detour. */
   tried: Record<string, string>;
+  /** All those detours together, with a hash of their code. */
+  detours?: { into: Detour; of: string } | undefined;
   unsteady?: string[] | undefined;
 };
 
 export type MutationPieces = Piece<MutantList | TestResults>[];
 
 export interface KnownMutant extends ListedMutant {
-  outcomes: Map<RanTest, Outcome>;
+  outcomes: Map<RanTest, { outcome: Outcome; detour?: Detour | undefined }>;
   /** The path of the test file that detected it before that file's results went stale. */
   lastDetectedBy?: string | undefined;
 }
@@ -77,10 +83,15 @@ export function readPieces(source: SourceToMutate, pieces: MutationPieces): Know
   );
   const results = pieces.flatMap(({ name, facts }) => (isResults(facts) ? [{ name, ...facts }] : []));
   const byStamp = groupBy(results, ({ of }) => of);
-  const holding = (test: RanTest): TestResults[] =>
-    ((results.length > 0 && byStamp.get(test.stamp())) || []).filter(
-      (piece) => piece.with === undefined || piece.with === test.packages(),
-    );
+  /** Gives the pieces of a test that hold, each with its detours if those hold too. */
+  const holding = memoize((test: RanTest) =>
+    ((results.length > 0 && byStamp.get(test.stamp())) || [])
+      .filter((piece) => piece.with === test.packages())
+      .map(({ tried, unsteady, detours }) => {
+        const detour = detours && detours.of === test.detourHash(detours.into) ? detours.into : undefined;
+        return { tried, unsteady, detour };
+      }),
+  );
   const unsteady = new Map<RanTest, string[]>();
 
   /** Functions with the same code are numbered by their order, so after a change to that a list may be a twin's. */
@@ -99,15 +110,20 @@ export function readPieces(source: SourceToMutate, pieces: MutationPieces): Know
     if (!list || mutants.length === 0) return { unit, tests: executing, list, mutants };
     const key = lettersKey(ports, list);
     for (const test of executing) {
-      for (const { tried, unsteady: names } of holding(test)) {
+      for (const { tried, unsteady: names, detour } of holding(test)) {
         if (names) unsteady.set(test, names);
-        for (const [index, letter] of [...(tried[key] ?? "")].entries())
-          if (letter !== UNTRIED) mutants[index]?.outcomes.set(test, letter as Outcome);
+        for (const [index, letter] of [...(tried[key] ?? "")].entries()) {
+          const outcome = letter.toUpperCase() as Outcome;
+          if (letter === UNTRIED || (letter !== outcome && !detour)) continue;
+          mutants[index]?.outcomes.set(test, letter === outcome ? { outcome } : { outcome, detour });
+        }
       }
     }
     for (const [index, mutant] of mutants.entries()) {
       if (openTests(mutant, executing).length === 0) continue;
-      mutant.lastDetectedBy = results.find(({ tried }) => tried[key]?.[index] === "D")?.name.slice("by ".length);
+      mutant.lastDetectedBy = results
+        .find(({ tried }) => tried[key]?.[index]?.toUpperCase() === "D")
+        ?.name.slice("by ".length);
     }
     return { unit, tests: executing, list, mutants };
   });
@@ -115,7 +131,7 @@ export function readPieces(source: SourceToMutate, pieces: MutationPieces): Know
 }
 
 function testWith({ outcomes }: KnownMutant, wanted: Outcome): RanTest | undefined {
-  for (const [test, outcome] of outcomes) if (outcome === wanted) return test;
+  for (const [test, { outcome }] of outcomes) if (outcome === wanted) return test;
   return undefined;
 }
 
@@ -131,21 +147,33 @@ export function openTests(mutant: KnownMutant, tests: readonly RanTest[]): RanTe
 /** Writes what is known. For a detected mutant only one test is kept, so that few pieces change when it is tried again. */
 export function writePieces({ ports, tests }: SourceToMutate, { units, unsteady }: Knowledge): MutationPieces {
   const tried = new Map<RanTest, Record<string, string>>();
+  const detours = new Map<RanTest, Set<Detour>>();
   for (const { list, mutants, tests: executing } of units) {
     if (!list || mutants.length === 0) continue;
     const [key, deciders] = [lettersKey(ports, list), mutants.map(decidedBy)];
     for (const test of executing) {
-      const letters = mutants.map(
-        ({ outcomes }, index) => ((deciders[index] ?? test) === test && outcomes.get(test)) || UNTRIED,
-      );
+      const letters = mutants.map(({ outcomes }, index) => {
+        const result = (deciders[index] ?? test) === test ? outcomes.get(test) : undefined;
+        if (!result?.detour) return result?.outcome ?? UNTRIED;
+        detours.set(test, (detours.get(test) ?? new Set()).add(result.detour));
+        return result.outcome.toLowerCase();
+      });
       if (letters.some((letter) => letter !== UNTRIED))
         tried.set(test, { ...tried.get(test), [key]: letters.join("") });
     }
   }
   const ofTests = tests.loaders.flatMap((test) => {
     const letters = tried.get(test);
-    const facts = letters && { of: test.stamp(), with: test.packages(), tried: letters, unsteady: unsteady.get(test) };
-    return facts ? [{ name: `by ${test.path}`, facts }] : [];
+    if (!letters) return [];
+    const into = detours.has(test) ? joinDetours([...(detours.get(test) ?? [])]) : undefined;
+    const facts = {
+      of: test.stamp(),
+      with: test.packages(),
+      tried: letters,
+      detours: into && { into, of: test.detourHash(into) },
+      unsteady: unsteady.get(test),
+    };
+    return [{ name: `by ${test.path}`, facts }];
   });
   return [...units.flatMap(({ unit, list }) => (list ? [{ name: listName(unit), facts: list }] : [])), ...ofTests];
 }

@@ -11,6 +11,7 @@ import { isUnevaluable, type Unevaluable } from "../../../core/verdict.js";
 import type { MutationFacts } from "../../../formats/tool-reports/stryker-report.js";
 import type { ToolOptions } from "../../../tools/job.js";
 import type { Unit } from "./code.js";
+import { ANYWHERE } from "./dependencies.js";
 import {
   inSourceOrder,
   type Knowledge,
@@ -50,7 +51,7 @@ async function takeOver(source: MutatedSource, { units }: Knowledge): Promise<vo
     setList(source, known, listed, whole.provenance);
     const test = known.tests.find(({ path }) => path === whole.test);
     for (const [index, { status }] of mutants.entries())
-      if (test && status === "detected") known.mutants[index]?.outcomes.set(test, "D");
+      if (test && status === "detected") known.mutants[index]?.outcomes.set(test, { outcome: "D", detour: ANYWHERE });
   }
 }
 

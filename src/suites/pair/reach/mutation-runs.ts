@@ -5,6 +5,7 @@ import { sum } from "../../../core/gate/statistics.js";
 import type { MutationRequest, Tried } from "../../../tools/function-tools.js";
 import { type Batches, batches } from "./batches.js";
 import type { Unit } from "./code.js";
+import { type Watch, watchFor } from "./detours.js";
 import type { RanTest } from "./reach-call.js";
 import { jobOf, type Launch, type ReachSetup } from "./setup.js";
 
@@ -18,7 +19,9 @@ export interface Wanted {
   size: number;
 }
 
-export interface MutationRuns extends Batches<Wanted, Tried> {
+type Answer = Tried & Pick<Watch, "detourOf">;
+
+export interface MutationRuns extends Batches<Wanted, Answer> {
   /** Notes that a source has been looked at, so that the work on the others can be estimated. */
   visit(source: string): void;
 }
@@ -46,7 +49,7 @@ export function mutationRuns(setup: ReachSetup, sources: readonly string[]): Mut
     tools.onProgress?.({ suite: suite.name, of: "mutants", done: finished + done, total: Math.round(known / share) });
   }
 
-  async function run(batch: readonly Wanted[]): Promise<Tried> {
+  async function run(batch: readonly Wanted[]): Promise<Answer> {
     const { launch } = batch[0] as Wanted;
     const tests = [...new Set(batch.flatMap((each) => each.tests))];
     const files = [...batch.map(({ source }) => source), ...tests.flatMap((test) => test.files())];
@@ -61,14 +64,15 @@ export function mutationRuns(setup: ReachSetup, sources: readonly string[]): Mut
     try {
       const needed = [...new Set(files)].map((path) => resolve(root, path));
       const requests = batch.map(({ request }) => request);
-      return await launch.byFunction.mutate(job, requests, { needed, watched: [], onProgress });
+      const { watched, detourOf } = watchFor(setup, tests);
+      return { ...(await launch.byFunction.mutate(job, requests, { needed, watched, onProgress })), detourOf };
     } finally {
       finished += size;
       tell(0, 0);
     }
   }
 
-  const { queue, submit } = batches<Wanted, Tried>(
+  const { queue, submit } = batches<Wanted, Answer>(
     (batch, next) => batch[0]?.launch === next.launch && sizeOf([...batch, next]) <= MOST_MUTANTS,
     (batch) => Array(batch.length).fill(run(batch)),
   );

@@ -117,9 +117,8 @@ export function reachPlayer(setup: ReachSetup, records: ReachRecords, scope: Sco
       stored: {
         isResult: (record) =>
           isRecord(record) && Array.isArray(record.failures) && isRecord(record.executed) && isRecord(record.inputs),
-        redact: ({ asWritten, unrun, ...record }) => ({
+        redact: ({ asWritten, ...record }) => ({
           ...record,
-          ...(unrun !== undefined && hasNoSecret(unrun) && { unrun }),
           failures: redactFailures(record.failures, scope),
           inputs: { ...record.inputs, own: withoutSecretPaths(record.inputs.own as Hashes) },
           // The list has the words of strings without what shows them to be secret, so the file itself must have none.

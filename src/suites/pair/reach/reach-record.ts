@@ -15,8 +15,17 @@ import { pathFrom } from "../../../host/disk.js";
 import { parseInputName } from "../../../tools/file-inputs.js";
 import { type Reach, TYPES_OF_FILE } from "../../../tools/function-tools.js";
 import { readList, testLists, writeList } from "../../hash-lists.js";
-import { contentOf, type Executed, type LoadedCode, loadedCodeReader, mentionsIn, wholeHash } from "./dependencies.js";
-import { executedUnits, unrunProperties } from "./executed-units.js";
+import {
+  ANYWHERE,
+  contentOf,
+  type Detour,
+  type Executed,
+  type LoadedCode,
+  loadedCodeReader,
+  mentionsIn,
+  wholeHash,
+} from "./dependencies.js";
+import { executedUnits } from "./executed-units.js";
 import type { Launch, ReachSetup, TestFile } from "./setup.js";
 
 /** Hashes, or the id of the stored list that holds them. */
@@ -27,8 +36,6 @@ export type ReachRecord = Reach["facts"] & {
   siblings?: Reach["siblings"] | undefined;
   /** For each file, the functions that ran. A function with parts that did not run has `:` and a hash of those. */
   executed: Record<string, string[]>;
-  /** The properties that those functions mention in the parts that did not run, with spaces between. */
-  unrun?: string | undefined;
   inputs: Record<"own" | "shared" | "installed" | "loaded", Inputs>;
   /**
    * A hash of the test file's exact text, and then what it mentions, with spaces between. While the text is the same,
@@ -47,8 +54,13 @@ export interface ReachView {
   whole: string[];
   /** Says whether it depends on any code of a measured file, and not only on the file being there. */
   dependsOn(path: string): boolean;
-  /** Gives a hash of everything that decides what the test does on a mutant. No path and no package is part of it. */
+  /**
+   * Gives a hash of everything that decides what the test does on a mutant that takes no detour. No path and no package
+   * is part of it.
+   */
   stamp(): string;
+  /** Gives a hash of the code on a detour, with the declarations that it mentions. */
+  detourHash(detour: Detour): string;
   /** Gives a hash of which packages the executed code uses. With one in the place of another, the stamp is the same. */
   packages(): string | undefined;
   /** Gives a hash of the runner's settings. */
@@ -98,6 +110,15 @@ export function reachRecords(setup: ReachSetup) {
   const contentHash = memoize((inputs: Hashes) =>
     shortHash(ports, Object.values(inputs).map(contentOf).filter(Boolean).sort().join()),
   );
+
+  const wholeHashOf = (paths: readonly string[]): string =>
+    shortHash(
+      ports,
+      paths
+        .map((path) => read(path).wholeHash())
+        .sort()
+        .join(),
+    );
 
   const rehashFor = memoize(({ byFunction, runner }: Launch) =>
     memoize((name) => {
@@ -201,16 +222,12 @@ export function reachRecords(setup: ReachSetup) {
       loaded: stored("loaded", loaded),
       installed: stored("installed", hashesOf(reach.inputs.installed)),
     };
-    const properties = measured.flatMap(({ file, missed = [] }) =>
-      file.path in executed ? unrunProperties(file, missed) : [],
-    );
-    const unrun = [...new Set(properties)].sort().join(" ");
     const { facts, isLeftOut, siblings } = reach;
-    return { ...facts, isLeftOut, siblings, executed, unrun, inputs, asWritten: asWritten(test) };
+    return { ...facts, isLeftOut, siblings, executed, inputs, asWritten: asWritten(test) };
   }
 
   /** `record` must be fresh. */
-  function view({ launch }: TestFile, record: ReachRecord): ReachView {
+  function view({ launch, mayLoad }: TestFile, record: ReachRecord): ReachView {
     const [own = {}, shared = {}, loaded = {}] = (["own", "shared", "loaded"] as const).map((group) =>
       listed(record.inputs[group]),
     );
@@ -227,18 +244,15 @@ export function reachRecords(setup: ReachSetup) {
       settings,
       stamp: once(() => {
         const missed = [...executed.values()].flatMap((units) => [...units.values()]).sort();
-        const nearby = loadedCodeOf(loaded).nearbyHash(functionNames(executed), record.unrun?.split(" "));
-        const parts = [
-          contentHash(own),
-          contentHash(loaded),
-          settings(),
-          nearby,
-          missed,
-          record.passed,
-          record.skipped,
-        ];
+        const parts = [contentHash(own), contentHash(loaded), settings(), missed, record.passed, record.skipped];
         return shortHash(ports, JSON.stringify(parts));
       }),
+      detourHash(detour) {
+        if (detour === ANYWHERE) return wholeHashOf([...new Set([...measuredIn(loaded), ...mayLoad()])]);
+        const wholeFiles = Object.keys(detour).filter((path) => detour[path]?.includes(TOP_LEVEL));
+        const used = loadedCodeOf(loaded).usedHashes(new Map(Object.entries(detour)), []);
+        return shortHash(ports, `${contentHash(used)} ${wholeHashOf(wholeFiles)}`);
+      },
       packages: once(() => loadedCodeOf(loaded).packagesHash(functionNames(executed))),
       files: () => [own, shared, loaded, listed(record.inputs.installed) ?? {}].flatMap(filesIn),
     };

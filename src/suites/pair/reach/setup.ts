@@ -5,7 +5,8 @@
 // 2. A source's coverage (coverage-call.ts) has a piece for each function. A piece holds while the function is the same
 //    and its tests cover the same parts of it. Stale pieces come from one run of all the tests that execute them.
 // 3. A source's mutation (mutation-call.ts) has a piece for each function, which lists its mutants, and a piece for
-//    each test file, which says what it did on them (mutant-pieces.ts). Only what no piece answers is tried again.
+//    each test file, which says what it did on them (mutant-pieces.ts) and into which other functions they sent
+//    it (detours.ts). Only what no piece answers is tried again.
 //
 // No recording has a hash of a whole source, so edits to functions that no test file shares touch different lines of
 // the store. This file defines what the three have in common.

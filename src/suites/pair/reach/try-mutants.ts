@@ -6,6 +6,7 @@ import { CallError } from "../../../core/basics/errors.js";
 import { groupBy, normalizeLineEnds } from "../../../core/basics/text.js";
 import { type Mutant, mutationFacts } from "../../../formats/tool-reports/stryker-report.js";
 import { mutantKey, type Region, type TriedMutant } from "../../../tools/function-tools.js";
+import type { Watch } from "./detours.js";
 import {
   type Knowledge,
   type KnownMutant,
@@ -73,7 +74,13 @@ function identified(
   });
 }
 
-function addOutcomes(root: string, mutant: KnownMutant, tried: TriedMutant, asked: readonly RanTest[]): void {
+function addOutcomes(
+  root: string,
+  { detourOf }: Pick<Watch, "detourOf">,
+  mutant: KnownMutant,
+  tried: TriedMutant,
+  asked: readonly RanTest[],
+): void {
   const isAmong = (files: readonly (string | undefined)[], test: RanTest): boolean =>
     files.includes(resolve(root, test.path));
   const [first] = asked;
@@ -81,7 +88,8 @@ function addOutcomes(root: string, mutant: KnownMutant, tried: TriedMutant, aske
   if (tried.status === "Survived" || tried.status === "NoCoverage") {
     const hasRun = (test: RanTest): boolean =>
       tried.status === "Survived" && (!tried.executedBy || isAmong(tried.executedBy, test));
-    for (const test of asked) mutant.outcomes.set(test, hasRun(test) ? "S" : "N");
+    for (const test of asked)
+      mutant.outcomes.set(test, hasRun(test) ? { outcome: "S", detour: detourOf(tried, test) } : { outcome: "N" });
     return;
   }
   const outcome: Outcome = tried.status === "RuntimeError" ? "X" : "D";
@@ -89,7 +97,7 @@ function addOutcomes(root: string, mutant: KnownMutant, tried: TriedMutant, aske
   // A detection must name its test, or it would outlive the test that it rests on.
   if (!decider && outcome === "D")
     throw new CallError("the mutation tool did not say which test detected a mutant", "malformed");
-  mutant.outcomes.set(decider ?? first, outcome);
+  mutant.outcomes.set(decider ?? first, { outcome, detour: detourOf(tried, decider ?? first) });
 }
 
 /** Tries the open mutants on the test files of one launch, and gives the number that met a test. */
@@ -134,7 +142,7 @@ async function tryOnce(source: Trying, knowledge: Knowledge): Promise<number> {
     );
     for (const [index, { listed, tried: each }] of found.entries()) {
       const asked = plan.only.get(keyOf(listed)) ?? plan.tests;
-      addOutcomes(root, known.mutants[index] as KnownMutant, each, asked);
+      addOutcomes(root, answer, known.mutants[index] as KnownMutant, each, asked);
       if (asked.length > 0 && !listed.untried) met++;
     }
   }

@@ -2,7 +2,7 @@
 // to start for a few files, so a survivor should not pay for a process for each. Such a run can only clear a mutant: a
 // failure just says which file to try alone. One dry run of all the files serves all mutants.
 import { once } from "../../../core/basics/memo.js";
-import { groupOf, HIT_LIMIT_FACTOR, type Outcome, type Slots } from "./test-runs.js";
+import { groupOf, HIT_LIMIT_FACTOR, isWatched, type Outcome, type Slots } from "./test-runs.js";
 import { limitOf, type Patience, trialLimit } from "./time-limit.js";
 
 export interface GroupSettings extends Patience {
@@ -20,6 +20,8 @@ export interface Screened {
   isStatic: boolean;
   /** The file of the test that failed, where that is known. */
   failing?: string | undefined;
+  /** The probes that the run called, if it cleared the mutant and could be watched. */
+  entered?: number[] | undefined;
 }
 
 export type Screen = (id: string, files: readonly string[], isFresh: boolean) => Promise<Screened>;
@@ -61,12 +63,13 @@ export function screenOn(all: readonly string[], slots: Slots, settings: GroupSe
       mutant: { id, isStatic: isWhole, hitLimit: usualHits * HIT_LIMIT_FACTOR || undefined },
       limit: trialLimit(settings, milliseconds, false),
     };
-    const { failure, ran } = await slots.use(group, isWhole ? -1 : 0, async (slot) => {
+    const { failure, ran, entered } = await slots.use(group, isWhole ? -1 : 0, async (slot) => {
       const first = await slot.run({ ...request, isFresh });
       // A cache that an earlier run has filled can keep the mutant from being executed.
       return first.isReused && first.hits === 0 ? slot.run({ ...request, isFresh: true }) : first;
     });
-    if (!failure && ran >= (isWhole ? 1 : covering.length)) return { cleared: asked, executing, ran, isStatic };
+    if (!failure && ran >= (isWhole ? 1 : covering.length))
+      return { cleared: asked, executing, ran, isStatic, entered: isWatched(dry) ? entered : undefined };
     const cleared = asked.filter((file) => !executing.includes(file));
     return {
       cleared,

@@ -1,4 +1,5 @@
 // Mutation by function, with real Stryker and each real runner.
+
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
@@ -6,6 +7,8 @@ import { describe, test } from "node:test";
 import { once } from "../../../core/basics/memo.js";
 import { project } from "../../../e2e/support/project.js";
 import { createFiles } from "../../../host/files.js";
+import { nodePorts } from "../../../host/node-ports.js";
+import { codeReader } from "../../../suites/pair/reach/code.js";
 import { cachedPackages } from "../../tool-cache.js";
 import { strykerTools } from "./stryker.js";
 
@@ -15,7 +18,7 @@ const lines = (from, to = from) => ({ start: { line: from, column: 1 }, end: { l
 const WHOLE = lines(1, 999);
 
 /** Mutates a project. `regions` are by source, with paths from the root. Each mutant comes back as one line of text. */
-async function mutated(p, runner, regions, { home = "", needed = [], notify = tools.notify } = {}) {
+async function mutated(p, runner, regions, { home = "", needed = [], watched = [], notify = tools.notify } = {}) {
   const absolute = (files) => files?.map(p.path);
   const short = (file) => relative(p.root, file);
   const requests = Object.entries(regions).map(([source, list]) => ({
@@ -37,12 +40,27 @@ async function mutated(p, runner, regions, { home = "", needed = [], notify = to
   };
   const progress = [];
   const { mutate } = strykerTools({ root: p.root, files: createFiles(p.root), suite: {} });
-  const tried = await mutate(job, requests, { needed: absolute(needed), onProgress: (...told) => progress.push(told) });
+  const tried = await mutate(job, requests, {
+    needed: absolute(needed),
+    watched,
+    onProgress: (...told) => progress.push(told),
+  });
   const shown = ({ location, replacement, status, detectedBy, executedBy = [] }) =>
     [location.start.line, replacement, status, ...(detectedBy ? [detectedBy] : executedBy).map(short)].join(" ");
   const mutants = [...tried.mutants].map(([source, all]) => [short(source), all.message ?? all.map(shown).sort()]);
   const unsteady = Object.fromEntries([...tried.unsteady].map(([file, names]) => [short(file), names]));
-  return { mutants: Object.fromEntries(mutants), unsteady, provenance: tried.provenance, progress };
+  return { mutants: Object.fromEntries(mutants), unsteady, provenance: tried.provenance, progress, tried };
+}
+
+/** Gives the functions of these files as code to watch, and their names. */
+function watchedIn(p, paths) {
+  const read = codeReader(nodePorts(p.root));
+  const functions = paths.flatMap((path) => read(path).outline.functions.map((each) => ({ ...each, path })));
+  const watched = functions.map(({ path, span, body, isExpression }) => ({
+    file: p.path(path),
+    function: { range: read(path).rangeOf(span), body: read(path).rangeOf(body), isExpression },
+  }));
+  return [watched, functions.map(({ name }) => name)];
 }
 
 const HEADERS = {
@@ -110,6 +128,32 @@ for (const runner of ["node", "jest", "vitest", "mocha", "jasmine"]) {
       ]);
       assert.deepEqual([unsteady, progress.at(-1)], [{}, [7, 7]]);
       assert.equal(provenance, `stryker 9.6.1 ${runner === "node" ? "tap" : runner}`);
+    });
+
+    test("a run says which functions it entered, also in a file that has no mutants", async (t) => {
+      const [isModule, exported] = [runner === "vitest", "pick = function (on) { return on[1 + 1]() }"];
+      const p = await library(
+        t,
+        runner,
+        [exported, "refuse = () => ({ code: 1 })"],
+        {
+          [NEAR]: `${isModule ? 'import * as on from "../on.js";' : 'const on = require("../on.js");'}
+          it("picks", () => assert.equal(lib.pick([() => on.other(lib.refuse()), 0, on.usual]), 2));`,
+        },
+        {
+          "on.js": ["usual = () => 2", 'other = function () { "use strict"; return 0 }']
+            .map((line) => `${isModule ? "export const " : "exports."}${line};`)
+            .join("\n"),
+        },
+      );
+      const [watched, names] = watchedIn(p, ["lib.js", "on.js"]);
+      const regions = { "lib.js": [{ range: lines(1), tests: [NEAR] }] };
+      const { tried } = await mutated(p, runner, regions, { watched });
+      const enteredBy = ({ entered }) => [...new Set(entered[p.path(NEAR)])].map((index) => names[index]).sort();
+      const byMutant = tried.mutants.get(p.path("lib.js")).map((each) => `${each.replacement}: ${enteredBy(each)}`);
+      // vitest retries a test with no mutant in the same run.
+      const more = isModule ? ",usual" : "";
+      assert.deepEqual(byMutant.sort(), [`1 - 1: other,pick,refuse${more}`, `{}: pick${more}`]);
     });
 
     test("a flaky and an order-dependent test are named and detect nothing, and their neighbours still count", async (t) => {
@@ -181,6 +225,20 @@ test("two runs that are in each other's way detect nothing by that", async (t) =
   );
   const { mutants, unsteady } = await onLib(p);
   assert.deepEqual([statusesOf(mutants["lib.js"]), unsteady], [Array(4).fill("Survived"), {}]);
+});
+
+test("a test that has detected a mutant does not detect a survivor by failing once", async (t) => {
+  const p = await library(t, "node", ["a = 1 + 1", "b = 1 + 1"], {
+    [NEAR]: 'it("loads", () => {});',
+    [FAR]: `const fs = require("node:fs");
+      it("checks a", () => {
+        assert.equal(lib.a, 2);
+        if (lib.b !== 2 && !fs.existsSync("../failed")) assert.fail(fs.writeFileSync("../failed", ""));
+      });`,
+  });
+  p.write({ "stryker.conf.json": { concurrency: 1 } });
+  const { mutants } = await mutated(p, "node", { "lib.js": [{ tests: [NEAR, FAR] }] });
+  assert.deepEqual(statusesOf(mutants["lib.js"]), ["Killed", "Survived"]);
 });
 
 test("a mutant that deletes a file of the tests is detected, and leaves the next ones a fair trial", async (t) => {

@@ -18,7 +18,10 @@ import { withOwnPrograms } from "../runners/command.js";
 import { type Config, filesBehind, overlay, readOwnConfig } from "./config.js";
 import { findStryker } from "./find.js";
 import { instrument, type Made } from "./instrument.js";
+import { watching } from "./probes.js";
 import { makeSandbox, type Sandbox } from "./sandbox.js";
+import ADD_PROBES from "./scripts/add-probes.mjs?raw";
+import ENTERED from "./scripts/entered.cjs?raw";
 import HOOK from "./scripts/hook.cjs?raw";
 import INSTRUMENT from "./scripts/instrument.mjs?raw";
 import PLUGIN_HOST from "./scripts/plugin-host.mjs?raw";
@@ -41,6 +44,8 @@ export interface MutationRun extends MutateOptions, Limits {
 export type Mutated = Tried & { broken: string[]; failing: string[] };
 
 const SCRIPTS = {
+  "add-probes.mjs": ADD_PROBES,
+  "entered.cjs": ENTERED,
   "hook.cjs": HOOK,
   "instrument.mjs": INSTRUMENT,
   "plugin-host.mjs": PLUGIN_HOST,
@@ -127,17 +132,28 @@ function withDeadline<T>(seconds: number, close: () => void, work: Promise<T>): 
   return withCleanup(cleanUp, () => Promise.race([work, late]));
 }
 
-function resultOf(made: readonly Made[], { verdicts, broken }: TrialResults, scratch: string): TriedMutant[] | Error {
+/** Code that has no probe counts as entered by every run. */
+function withUnwatched(mutant: TriedMutant, unwatched: readonly number[]): TriedMutant {
+  const lists = Object.entries(mutant.entered ?? {}).map(([file, indexes]) => [file, [...indexes, ...unwatched]]);
+  return { ...mutant, entered: Object.fromEntries(lists) };
+}
+
+function resultOf(
+  made: readonly Made[],
+  { verdicts, broken }: TrialResults,
+  unwatched: readonly number[],
+  scratch: string,
+): TriedMutant[] | Error {
   const files = [...new Set(made.flatMap(({ files }) => files))];
   if (files.length > 0 && files.every((file) => broken.has(file))) {
     const why = errorLines(broken.get(files[0] as string) as string, scratch);
     return new CallError(`Stryker failed: the tests do not pass in its copy of the project: ${why}`);
   }
-  return made.map(({ id, mutant }) => ({ ...mutant, ...verdicts.get(id) }));
+  return made.map(({ id, mutant }) => withUnwatched({ ...mutant, ...verdicts.get(id) }, unwatched));
 }
 
 export async function mutate(requests: readonly MutationRequest[], run: MutationRun): Promise<Mutated> {
-  const { job, keys, configFile, scratch, seconds } = run;
+  const { job, keys, configFile, watched, scratch, seconds } = run;
   const setup = await setupFor(run.runner, job, run);
   const stryker = await findStryker(job, setup, keys.stryker, scratch);
   const provenance = `stryker ${stryker.version} ${setup.name}`;
@@ -145,7 +161,9 @@ export async function mutate(requests: readonly MutationRequest[], run: Mutation
   for (const [name, text] of Object.entries(SCRIPTS)) writeFileSync(join(scratch, name), text);
 
   const sources = requests.map(({ source }) => source);
-  const needed = [...sources, ...job.tests, ...run.needed, ...(configFile ? filesBehind(configFile, job.home) : [])];
+  const behindConfig = configFile ? filesBehind(configFile, job.home) : [];
+  const probed = new Set(watched.map(({ file }) => file));
+  const needed = [...sources, ...job.tests, ...run.needed, ...probed, ...behindConfig];
   const ignored = [...(config.ignorePatterns ?? []), ...(setup.ignorePatterns ?? [])];
   const sandbox = once((): Sandbox => makeSandbox(job, needed, ignored, scratch));
   const hasTests = job.tests.length > 0;
@@ -154,8 +172,8 @@ export async function mutate(requests: readonly MutationRequest[], run: Mutation
     ? uncheckedOf(config.buildCommand ? sandbox().files : needed, sources, config, job.home)
     : [];
   // The project is copied while the instrumenter starts.
-  const [{ texts, mutants }] = await Promise.all([
-    instrument(job, requests, { stryker, config, unchecked, scratch, seconds }),
+  const [{ texts, mutants, unwatched }] = await Promise.all([
+    instrument(job, requests, { stryker, config, unchecked, watched, scratch, seconds }),
     Promise.resolve().then(() => hasTests && sandbox()),
   ]);
   const candidates = [...mutants.values()]
@@ -175,7 +193,7 @@ export async function mutate(requests: readonly MutationRequest[], run: Mutation
       if (config.buildCommand) await build(config.buildCommand, cwd, { ...env, ...withOwnPrograms(job) }, run);
     }
     await fill(sandbox());
-    const open = setup.slots(stryker, config);
+    const open = watching(setup.slots(stryker, config), watched.length);
     const width = Math.min(
       concurrencyOf(keys.concurrency ?? config.concurrency),
       Math.ceil(candidates.flatMap(({ files }) => files).length / setup.runsPerSlot),
@@ -184,7 +202,8 @@ export async function mutate(requests: readonly MutationRequest[], run: Mutation
       open({ home: job.home, cwd, scratch, env: { ...env, STRYKER_MUTATOR_WORKER: String(index) } }),
     );
     run.onProgress(0, candidates.length);
-    const trying = tryMutants(candidates, slots, {
+    const trying = tryMutants(candidates, {
+      slots,
       timeoutFactor: config.timeoutFactor ?? 1.5,
       timeoutMS: config.timeoutMS ?? 5000,
       dryRunMS: (config.dryRunTimeoutMinutes ?? 5) * 60_000,
@@ -208,7 +227,10 @@ export async function mutate(requests: readonly MutationRequest[], run: Mutation
     Array.isArray(made) && made.some(({ files }) => files.some((file) => results.broken.has(file)));
   return {
     mutants: new Map(
-      [...mutants].map(([source, made]) => [source, Array.isArray(made) ? resultOf(made, results, scratch) : made]),
+      [...mutants].map(([source, made]) => [
+        source,
+        Array.isArray(made) ? resultOf(made, results, unwatched, scratch) : made,
+      ]),
     ),
     unsteady: results.unsteady,
     provenance,

@@ -44,17 +44,20 @@ export function strykerTools(project: Project): Pick<FunctionTools, "mutate" | "
     return withScratchFolder((scratch) => mutate(requests, { ...run, scratch }));
   }
 
-  /** One source's instrumented code can break a test file that others need, so each of those gets a run of its own. */
+  /**
+   * A probe, or one source's instrumented code, can break a test file that other sources need. Each of those then gets
+   * a run of its own, with no probes.
+   */
   async function mutateAll(
     job: TestsJob,
     requests: readonly MutationRequest[],
     options: MutateOptions,
   ): Promise<Tried> {
     const { failing, broken, ...tried } = await together(job, requests, options);
-    if (requests.length === 1) return tried;
+    if (requests.length === 1 && options.watched.length === 0) return tried;
     for (const file of broken) tried.unsteady.delete(file);
     for (const request of requests.filter(({ source }) => failing.includes(source))) {
-      const { mutants, unsteady } = await together(job, [request], { ...options, onProgress() {} });
+      const { mutants, unsteady } = await together(job, [request], { ...options, watched: [], onProgress() {} });
       for (const [source, result] of mutants) tried.mutants.set(source, result);
       for (const [file, names] of unsteady)
         tried.unsteady.set(file, [...new Set([...(tried.unsteady.get(file) ?? []), ...names])].sort());

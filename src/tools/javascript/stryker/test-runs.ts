@@ -57,7 +57,12 @@ export interface Outcome {
   retried?: { failsAgain: boolean; passesWithout: boolean };
   /** How often the mutant was executed, where that is known. */
   hits?: number;
+  /** The indexes of the probes that were called. See probes.ts. */
+  entered?: number[];
 }
+
+/** Says whether a dry run has shown that probes work. They cannot where the tests run in a browser. */
+export const isWatched = ({ entered = [] }: Outcome): boolean => entered.length > 0;
 
 /** A place for one run at a time. It may keep a process between runs. */
 export interface Slot {

@@ -3,10 +3,11 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { register } from "node:module";
 import { basename, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { prepareProbes } from "./add-probes.mjs";
 import { importFrom, logger, pluginHost } from "./plugin-host.mjs";
 
 const [orderFile, answerFile] = process.argv.splice(2);
-const { core, sources, unchecked, lenders, options } = JSON.parse(readFileSync(orderFile, "utf8"));
+const { core, sources, probed, unchecked, lenders, options } = JSON.parse(readFileSync(orderFile, "utf8"));
 const { checkers = [], ignorers = [], plugins = ["@stryker-mutator/*"], appendPlugins = [] } = options;
 const mutator = { plugins: null, ...options.mutator };
 if (lenders) register("./svelte-hooks.mjs", import.meta.url, { data: lenders });
@@ -50,11 +51,23 @@ const unloadable = {
   },
 };
 
-const instrument = (files) =>
-  new instrumenter.Instrumenter(logger).instrument(files, {
+const placed = new Set();
+
+function instrument(files) {
+  const tool = new instrumenter.Instrumenter(logger);
+  const transform = tool._transform;
+  // Stryker has no hook between making the mutants and printing them. A probe that came first would be mutated.
+  tool._transform = (tree, ...rest) => {
+    const { content, probes } = files.find(({ name }) => name === tree.originFileName);
+    const addProbes = prepareProbes(tree, content, probes);
+    transform(tree, ...rest);
+    for (const index of addProbes()) placed.add(index);
+  };
+  return tool.instrument(files, {
     ...mutator,
     ignorers: [unloadable, ...ignorers.map((name) => create("Ignore", name))],
   });
+}
 
 /** Notes a regular expression of which Stryker made one that does not parse, such as \V for \v under the u flag. */
 function isBadRegex({ mutatorName, replacement, status, fileName, location: { start, end } }) {
@@ -94,11 +107,12 @@ for (const name of checkers) {
   const open = mutants.filter(({ status }) => !status);
   if (open.length > 0) await check(name, open);
 }
-const texts = Object.fromEntries(files.map(({ name, content }) => [name, content]));
+const texts = { ...probed, ...Object.fromEntries(files.map(({ name, content }) => [name, content])) };
 for (const name of unchecked) {
   const file = { name, content: texts[name] ?? readFileSync(name, "utf8"), mutate: false };
   texts[name] = (await instrumenter.disableTypeChecks(file, mutator).catch(() => file)).content;
 }
-writeFileSync(answerFile, JSON.stringify({ texts, mutants, errors, withBadRegex: [...new Set(badRegexes.values())] }));
+const withBadRegex = [...new Set(badRegexes.values())];
+writeFileSync(answerFile, JSON.stringify({ texts, mutants, errors, withBadRegex, placed: [...placed] }));
 // A checker may have left a compiler watching.
 process.exit();

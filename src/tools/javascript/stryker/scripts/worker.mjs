@@ -164,6 +164,7 @@ function answer(message) {
   if (message.core) return start(message);
   request = message;
   adapter?.reset?.();
+  process.__replaygate__?.clear();
   return message.isDry ? dryRun() : mutantRun(message);
 }
 
