@@ -210,7 +210,8 @@ export function typesOf(files: Files, places: Places, builds: Builds) {
     const inMetadata = (file: string): string[] => (hasMetadata(file) ? read(file, namesInMetadata) : []);
     const withProps = loaded.filter((file) => file.endsWith(".vue") && READS_TYPES.test(textOf(file)));
     const inProps = withProps.flatMap((file) => read(file, namesInTypes));
-    const inDecorators = typed.flatMap(inMetadata);
+    // What a run has built itself is not among the files that it loaded.
+    const inDecorators = (isWhole ? near.filter(isTypeScript) : typed).flatMap(inMetadata);
 
     return {
       own: [
