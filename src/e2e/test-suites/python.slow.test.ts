@@ -286,3 +286,74 @@ class A(unittest.TestCase):
   const { stdout } = await p.expect(3, "record --no-install --force", { REPLAYGATE_CACHE_DIR: p.path("empty") });
   assert.match(stdout, /--no-install is set\. Run: .* coverage==7.*--no-install is set\. Run: .* mutmut==3/s);
 });
+
+test("doctests are tests, so an edit to an example or to what it uses is run again", async (t) => {
+  const p = await pythonProject(t, {
+    "cart.py": `def test_limit(size):
+    """
+    >>> import rates; test_limit(rates.LIMIT)
+    True
+    """
+    return size == 5
+`,
+    "rates.py": '"""\n>>> 1 / 0  # doctest: +SKIP\n"""\nLIMIT = 5\n',
+    "README.md": ">>> import cart; cart.test_limit(6)\nFalse\n",
+    "pytest.ini": "[pytest]\naddopts = --doctest-modules --doctest-glob=*.md",
+    "unit.suite.json": { name: "unit", pairs: "auto" },
+  });
+  await p.expect(0, "record");
+  const report = await p.report(0);
+  assert.deepEqual(
+    resultsOf(report, "mutation-score").map(({ score }) => score),
+    [1, 1],
+  );
+  for (const [file, from, to, stale] of [
+    ["cart.py", "True", "False", "cart.py"],
+    ["rates.py", "5", "6", "cart.py"],
+    ["README.md", "False", "True", "README.md"],
+  ]) {
+    p.edit(file, from, to);
+    const results = resultsOf(await p.report(3), "tests-pass");
+    assert.match(results.find((result) => result.case === stale).cause, /^stale/);
+    if (file !== "README.md") p.edit(file, to, from);
+  }
+  await p.expect(0, "record");
+  assert.match((await p.expect(1, "run")).stdout, /1 test failed: "README\.md"/);
+});
+
+test("mutants are tried again after an edit to a handler that only they trigger, and after a swap of packages", async (t) => {
+  const p = await pythonProject(
+    t,
+    {
+      "handlers.py": "HANDLERS = []\n@HANDLERS.append\ndef refuse():\n    raise ValueError\n",
+      "stock.py": `import handlers
+from math import floor as rounded
+def take(count):
+    if count > 1:
+        for each in handlers.HANDLERS: each()
+def half(count):
+    return rounded(count / 2)
+`,
+      "test_stock.py": `import stock, unittest
+from operator import eq as holds
+class A(unittest.TestCase):
+    def test_a(self): self.assertIsNone(stock.take(1))
+    def test_b(self): self.assertTrue(holds(stock.half(2), 1))`,
+      "unit.suite.json": { name: "unit", pairs: "auto", coverage: false },
+    },
+    { pytest: false },
+  );
+  async function survivorsAfter(command) {
+    await p.expect(0, command);
+    const results = resultsOf(await p.report(1), "mutation-score");
+    return results.find((result) => result.case === "stock.py").findings.map(({ message }) => message.split("→ ")[1]);
+  }
+  assert.deepEqual(await survivorsAfter("record"), ["`2`"]);
+  p.edit("handlers.py", "raise ValueError", "pass");
+  for (const command of ["record", "record --force"])
+    assert.deepEqual(await survivorsAfter(command), ["`count >= 1`", "`2`"]);
+  p.edit("stock.py", "floor", "ceil");
+  assert.deepEqual(await survivorsAfter("record"), ["`count >= 1`", "`2`", "`3`"]);
+  p.edit("test_stock.py", "import eq", "import ge");
+  assert.deepEqual(await survivorsAfter("record"), ["`count >= 1`", "`2`", "`count * 2`", "`3`"]);
+});

@@ -21,7 +21,9 @@ import replaygate_watcher as probes
 
 job = tests.read_request()
 top, folder, sources = job["top"], job["folder"], job["sources"]
-FACTS, CURRENT, REQUEST, LOG = (os.path.join(folder, name) for name in ("facts.json", "current", "once.json", "log.txt"))
+FACTS, CURRENT, REQUEST, LOG = (
+    os.path.join(folder, name) for name in ("facts.json", "current", "once.json", "log.txt")
+)
 KEPT = probes.KEPT
 # For each mutant's id, this has what its runs with the present test file entered, or None if that is not known.
 entered = {}

@@ -1,7 +1,7 @@
 """Notes which files a test run loads and reads, and which programs it starts.
 
-It also runs in each Python that the tests start: see ../watcher.ts. Every note is appended to a log
-at once, which therefore outlasts a crash. `Note` in ../watched.ts describes the notes.
+It also runs in each Python that the tests start: see ../watcher.ts. Every note is appended to a log at once,
+which therefore outlasts a crash. `Note` in ../watched.ts describes the notes.
 """
 
 import json
@@ -19,7 +19,7 @@ TOOL = re.compile(r"[/\\](?:_pytest(?![/\\]_py[/\\])|coverage|iniconfig)[/\\]|re
 
 
 class Noting:
-    """Stands in for a function of `os` that has no audit event. A Python function would turn into a method in a class."""
+    """Stands in for a function of `os` that has no audit event. A plain function would become a method in a class."""
 
     __module__ = "os"
 
