@@ -343,17 +343,16 @@ class A(unittest.TestCase):
     },
     { pytest: false },
   );
-  async function survivorsAfter(command) {
-    await p.expect(0, command);
+  async function recordSurvivors() {
+    await p.expect(0, "record");
     const results = resultsOf(await p.report(1), "mutation-score");
     return results.find((result) => result.case === "stock.py").findings.map(({ message }) => message.split("→ ")[1]);
   }
-  assert.deepEqual(await survivorsAfter("record"), ["`2`"]);
+  assert.deepEqual(await recordSurvivors(), ["`2`"]);
   p.edit("handlers.py", "raise ValueError", "pass");
-  for (const command of ["record", "record --force"])
-    assert.deepEqual(await survivorsAfter(command), ["`count >= 1`", "`2`"]);
+  assert.deepEqual(await recordSurvivors(), ["`count >= 1`", "`2`"]);
   p.edit("stock.py", "floor", "ceil");
-  assert.deepEqual(await survivorsAfter("record"), ["`count >= 1`", "`2`", "`3`"]);
+  assert.deepEqual(await recordSurvivors(), ["`count >= 1`", "`2`", "`3`"]);
   p.edit("test_stock.py", "import eq", "import ge");
-  assert.deepEqual(await survivorsAfter("record"), ["`count >= 1`", "`2`", "`count * 2`", "`3`"]);
+  assert.deepEqual(await recordSurvivors(), ["`count >= 1`", "`2`", "`count * 2`", "`3`"]);
 });

@@ -1,10 +1,8 @@
 // The names that a piece of Python code refers to.
 //
-// Beside the forms that `../../outline.ts` lists, Python has four of its own:
+// Beside the forms that `../../outline.ts` lists, Python has two of its own:
 //   total:handed   `total` is passed on and not only called, so someone may read its annotations or its docstring
 //   cart:module    the same for a name that may be a module, any member of which may then be read
-//   :attribute     the code looks up an attribute by a computed name, and so may call any method
-//   :value         the code calls a value, which may be any function that a decorator has registered
 import { memoize } from "../../../core/basics/memo.js";
 import { holds, type Span } from "../../positions.js";
 import { around, is, isFunction, isIn, lastName, ownCode, rootOf, textOf } from "../syntax/nodes.js";
@@ -12,8 +10,6 @@ import type { Alias, Node, Of } from "../syntax/tree.js";
 
 export const handed = (name: string): string => `${name}:handed`;
 export const asModule = (name: string): string => `${name}:module`;
-export const ANY_ATTRIBUTE = ":attribute";
-export const ANY_VALUE = ":value";
 
 /** With these, code can get at a declaration without naming it. */
 const BUILT_IN_REFLECTION = /^(?:globals|eval|exec|__import__)$/;
@@ -88,21 +84,12 @@ export function mentionFinder(text: string) {
     ];
   }
 
-  function ofCall(call: Of<"Call">): string[] {
-    const { func, args } = call;
-    const name = lastName(func);
-    const listsGlobals = /^(?:vars|dir|locals)$/.test(name) && args.length === 0 && !around(call).some(isFunction);
-    const isComputed = name === "getattr" ? !textOf(args[1]) : /^(?:dir|getmembers|methodcaller)$/.test(name);
-    return [
-      ...(listsGlobals ? ["*"] : []),
-      ...(isComputed ? [ANY_ATTRIBUTE] : []),
-      ...(name === "" || isLocal(func) ? [ANY_VALUE] : []),
-    ];
-  }
+  const listsGlobals = (call: Of<"Call">): boolean =>
+    /^(?:vars|dir|locals)$/.test(lastName(call.func)) && call.args.length === 0 && !around(call).some(isFunction);
 
   function ofNode(node: Node): string[] {
     if (is(node, "Name", "Attribute")) return ofReference(node);
-    if (is(node, "Call")) return ofCall(node);
+    if (is(node, "Call")) return listsGlobals(node) ? ["*"] : [];
     if (is(node, "Constant")) return mentionsOfString(textOf(node) ?? "");
     if (is(node, "Import", "ImportFrom"))
       return node.aliases.flatMap(({ name, as }) => {
