@@ -17,12 +17,17 @@ export interface Range {
   end: Position;
 }
 
+/** These inputs stand for a file's types. In whichever group they are, they count as `installed` ones do. */
+export const TYPES_OF_FILE = /^(?:typed|verbatim|stripped):/;
+
 /** What one run of one test file showed. */
 export interface Reach {
   /** A crash, a hang and a file that does not load are failures of the file, and never throw. */
   facts: Omit<TestFacts, "coverage" | "witnessed">;
   /** The runner's own configuration leaves the file out, so nothing ran. */
   isLeftOut?: true;
+  /** The folders outside the runner's own, from the root, whose sources it loaded themselves and not through a build. */
+  siblings?: string[];
   provenance: string;
   /**
    * Each of the project's code files that was loaded, in any process, with the ranges of it that did not run. A file
@@ -81,6 +86,8 @@ export interface TriedMutant extends ReportedMutant {
    * what the file executes with no mutant. A file whose runs could not be watched has no entry.
    */
   entered?: Record<string, number[]>;
+  /** The test files that shared one run, so that what one of them entered is listed for all. */
+  together?: string[];
 }
 
 export interface Tried {
@@ -115,8 +122,8 @@ export interface FunctionTools {
 /** Code that a mutant may send a test into. It is a function, or else a whole file that is loaded only on demand. */
 export interface WatchedCode {
   file: string;
-  /** `range` is the whole function, and `body` what runs when it is called. */
-  function?: { range: Range; body: Range };
+  /** `range` is the whole function. See `OutlinedFunction` for the rest. */
+  function?: { range: Range; body: Range; isExpression?: boolean | undefined };
 }
 
 export interface MutateOptions {

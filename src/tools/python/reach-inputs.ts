@@ -1,27 +1,32 @@
 // What a run of one Python test file loaded, and its other inputs. Beside the schemes of `inputs.ts` and `packages.ts`:
 //   entries:FOLDER      the names in a folder that the code listed
+//   exists:PATH         whether there is a file or a folder that the code looked for
 //   built:HASH#PATH     a file that git ignores, which must be as it was wherever it is present
 //   modules:A,B         the project's modules of these names, one of which could come to stand in for an import
+//   takes:HASH          where the files that count whole import each name from. The name is its own hash
 //   exclusions:HOME     the lines that a comment takes out of coverage, by a pattern in the project's settings
 //
 // FROZEN: these names and hashes are stored in users' repositories.
 
 import { readdirSync } from "node:fs";
-import { basename, join, posix, resolve } from "node:path";
+import { basename, dirname, join, posix, resolve } from "node:path";
 import { DIRECTIVE } from "../../analysis/python/fingerprint.js";
 import { isPython } from "../../analysis/python/imports.js";
+import { pythonOutline } from "../../analysis/python/outline/outline.js";
 import { isTestPath } from "../../analysis/python/test-code.js";
 import { ABSENT, hashValue, shortHash } from "../../core/basics/hash.js";
-import { once } from "../../core/basics/memo.js";
+import { memoize, once } from "../../core/basics/memo.js";
 import { reachable } from "../../core/basics/reachable.js";
 import { groupBy } from "../../core/basics/text.js";
 import type { Ports } from "../../core/ports.js";
 import { isFile, isFolder, isInside, pathFrom, readIfThere } from "../../host/disk.js";
 import { ignoredAmong } from "../../host/git/ignored.js";
-import { isPythonEnvironment } from "../../host/project-root.js";
+import { ignoredFolders, isPythonEnvironment } from "../../host/project-root.js";
+import { foldersAbove } from "../../host/python-modules.js";
 import { modeInputs, parseInputName } from "../file-inputs.js";
 import type { Reach } from "../function-tools.js";
 import type { Project } from "../toolchain.js";
+import type { Accessed } from "./access-times.js";
 import { allLinks, NEVER_READ, type PythonGraph } from "./import-graph.js";
 import { isBuilt, isShown, rehashInput, setUpOf } from "./inputs.js";
 import { CHECKS_LINES, exclusionsIn } from "./likeness.js";
@@ -34,11 +39,26 @@ import type { Watched } from "./watched.js";
 const moduleName = (path: string): string =>
   posix.basename(path.endsWith("/__init__.py") ? posix.dirname(path) : path, ".py");
 
+const COMPILED = /^(?!.*[/\\](?:lib-dynload|DLLs|coverage)[/\\]).*\.(?:so|pyd|dll|dylib)$/;
+
+/** Lists what the run read or listed without Python's knowing. */
+function readUnseen(watched: Watched, { paths, isGuess }: Accessed): string[] {
+  const { loaded, incidental, started, unwatched, named } = watched;
+  if (isGuess) {
+    const isPossible = started || unwatched || named?.some((file) => COMPILED.test(file));
+    return isPossible ? paths.filter((file) => !isPython(file) && !NEVER_READ.test(basename(file))) : [];
+  }
+  const known = new Set([loaded, watched["loaded by a child"], incidental].flat());
+  // A Python that is not watched reads modules and lists folders as it imports. All code counts then anyway.
+  return paths.filter((path) => !known.has(path) && !(unwatched && (isPython(path) || isFolder(path))));
+}
+
 export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files" | "sha256">, graph: PythonGraph) {
   const packages = pythonPackages(ports, root, suite.python);
   const short = (file: string): string => pathFrom(root, file);
   const textOf = (file: string): string => readIfThere(file) ?? "";
   const stampOf = (path: string): string => shortHash(ports, ports.files.hash(path));
+  const isIgnoredFolder = once(() => ignoredFolders(root));
   const modulesByName = once(() => groupBy(graph.modules.all(), moduleName));
 
   function withoutIgnored(paths: readonly string[]): string[] {
@@ -51,6 +71,12 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
     const names = isFolder(folder) ? readdirSync(folder).sort() : [];
     const shown = names.filter((name) => !/^\.|^__pycache__$/.test(name) && !isPythonEnvironment(join(folder, name)));
     return withoutIgnored(shown.map((name) => posix.join(path, name)));
+  }
+
+  /** A clone has neither an empty folder nor one that git ignores. */
+  function isInClone(path: string): boolean {
+    const full = resolve(root, path);
+    return isFolder(full) ? !isIgnoredFolder()(path) && readdirSync(full).length > 0 : isFile(full);
   }
 
   function excludedLines(home: string): string[] {
@@ -67,6 +93,8 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
     const { scheme, subject } = parseInputName(name);
     if (scheme === "package" || scheme === "system") return packages.rehash(name);
     if (scheme === "entries") return hashValue(ports, entriesOf(subject));
+    if (scheme === "takes") return subject;
+    if (scheme === "exists") return isInClone(subject) ? "yes" : "no";
     if (scheme === "exclusions") return hashValue(ports, excludedLines(subject));
     if (scheme === "modules") {
       const paths = subject.split(",").flatMap((each) => modulesByName().get(each) ?? []);
@@ -92,9 +120,12 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
         !(isFile(path) && isBuilt(path)),
     );
 
-  /** Numba runs a function without Python, so that it leaves no trace. */
-  const isCompiled = (file: string): boolean =>
-    graph.linksOf(file).imports.some(({ module }) => /^numba\b/.test(module));
+  /** A file's own hash leaves this out, though with `assert_allclose as same` a test may detect fewer mutants. */
+  const takenBy = memoize((file: string) =>
+    (pythonOutline(textOf(file), short(file))?.declarations ?? []).flatMap(({ name, from }) =>
+      from ? `${name} ${from}` : [],
+    ),
+  );
 
   /** A library may read any name of a module that it loads from a setting or a path, so all of such a module counts. */
   function loadedByName(loaded: readonly string[], test: string, configured: readonly string[]): string[] {
@@ -113,7 +144,12 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
   }
 
   /** `arcs` are by the project's files. They are absent where the run was not traced to its end. */
-  function of(job: PythonJob, watched: Watched, arcs: ReadonlyMap<string, Arc[]>): Pick<Reach, "loaded" | "inputs"> {
+  function of(
+    job: PythonJob,
+    watched: Watched,
+    arcs: ReadonlyMap<string, Arc[]>,
+    accessed: Accessed,
+  ): Pick<Reach, "loaded" | "inputs"> {
     const test = job.tests[0] as string;
     const setUp = setUpOf(graph, job);
     const inChildren = ownAmong(watched["loaded by a child"]).filter(isFile);
@@ -124,11 +160,13 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
     const guessed = isUnsure ? ownAmong(graph.reach([test, ...named], allLinks)).filter(isPython) : [];
     const code = [...new Set([...seen, ...guessed])];
 
+    const unnoticed = readUnseen(watched, accessed);
     const written = new Set(watched.written);
     const folders = [...new Set([...setUp.data, ...code.flatMap((file) => graph.linksOf(file).folders)])].map(short);
     const read = ownAmong([
       ...(watched.read ?? []).filter((file) => isFile(file) || (!isFolder(file) && !written.has(file))),
-      // A compiled library or another program opens files unseen.
+      ...unnoticed.filter(isFile),
+      // The tests may have stopped short of a file that they name.
       ...[...(watched.named ?? []), ...named].filter(
         (file) => isFile(file) && !code.includes(file) && !NEVER_READ.test(basename(file)) && !isPython(file),
       ),
@@ -146,7 +184,7 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
     const tracked = code.filter(isTracked);
 
     const isMeasured = (file: string): boolean =>
-      !isUnsure && !watched.forked && !inChildren.includes(file) && !isTestPath(short(file)) && !isCompiled(file);
+      !isUnsure && !watched.forked && !inChildren.includes(file) && !isTestPath(short(file));
     const rangesOf = (file: string) => {
       const steps = arcs.get(file);
       return steps && file !== test && isMeasured(file) ? missedRanges(textOf(file), steps) : undefined;
@@ -163,17 +201,30 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
     ]);
     const imports = code.flatMap((file) => graph.linksOf(file).imports);
     const moduleNames = new Set(imports.flatMap(({ module, names }) => (module ? module.split(".") : names)));
-    const listed = ownAmong(watched.listed).filter(isFolder);
+    const listed = ownAmong([...(watched.listed ?? []), ...unnoticed]).filter(isFolder);
+    const lookedFor = ownAmong(watched["looked for"]).filter(
+      (path) =>
+        !written.has(path) &&
+        !listed.includes(dirname(path)) &&
+        ![...code, ...read].some((file) => isInside(path, file)),
+    );
     const outside = [watched.loaded, watched["loaded by a child"], watched.named].flatMap((files) => files ?? []);
+    const versionFiles = foldersAbove(root, test).map((folder) => join(folder, ".python-version"));
+    const loaded = new Map(tracked.map((file) => [file, rangesOf(file)]));
+    const taken = tracked
+      .filter((file) => isPython(file) && (!loaded.get(file) || whole.includes(file)))
+      .flatMap(takenBy);
 
     return {
-      loaded: new Map(tracked.map((file) => [file, rangesOf(file)])),
+      loaded,
       inputs: {
         own: [
           ...read.filter(isTracked).map((file) => `file:${short(file)}`),
           ...whole.filter((file) => isTracked(file) && !isTestPath(short(file))).map((file) => `code:${short(file)}`),
           ...folders.map((folder) => `list:${folder}`),
           ...withoutIgnored(listed.map((folder) => short(folder) || ".")).map((folder) => `entries:${folder}`),
+          ...withoutIgnored(lookedFor.map(short)).map((path) => `exists:${path}`),
+          ...(taken.length > 0 ? [`takes:${shortHash(ports, taken.sort().join())}`] : []),
           ...modeInputs(
             root,
             ownAmong([...(watched.named ?? []), ...named])
@@ -188,6 +239,7 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
         ],
         installed: [
           ...packages.inputsFor(job, outside),
+          ...withoutIgnored(versionFiles.filter(isFile).map(short)).map((path) => `file:${path}`),
           ...[...code, ...read]
             .filter((file) => !isTracked(file) && isFile(file) && !written.has(file))
             .map((file) => `built:${stampOf(short(file))}#${short(file)}`),

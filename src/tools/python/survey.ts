@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { isPython } from "../../analysis/python/imports.js";
 import { tokenize } from "../../analysis/python/syntax/tokens.js";
-import { isTestName, isTestPath } from "../../analysis/python/test-code.js";
+import { hasDoctests, isTestName, isTestPath } from "../../analysis/python/test-code.js";
 import { memoize } from "../../core/basics/memo.js";
 import { groupBy } from "../../core/basics/text.js";
 import { isFile, isInside, pathFrom } from "../../host/disk.js";
@@ -17,6 +17,8 @@ import { detectPythonRunner } from "./detect-runner.js";
 import type { PythonGraph } from "./import-graph.js";
 
 const DECLARES_TESTS = /^[ \t]*(?:(?:async )?def (?:test|load_tests)|class (?:Test|\w+\([^)]*Test))/m;
+const TAKES_TESTS =
+  /^(?:from \S+ import (?:\*|(?:\([^)]*|.*)\b(?:test_|Test(?!Case\b)|\w+Tests?\b))|[Tt]est\w* *=|class \w+\(\s*\w)/m;
 const DEFINITION = /^(?:(?:async )?def|class) (\w+)/gm;
 /** No test is named for these scripts, which build the project or its docs. */
 const BUILD_SCRIPT = /(?:^|\/)(?:setup|noxfile|manage|docs?\/(?:.*\/)?conf)\.py$/;
@@ -34,6 +36,9 @@ const FOLDERS: readonly [RegExp, Reason["as"]][] = [
   [/^(?:asv_)?bench(?:es|marks?|marking)?$/, "benchmark"],
   [/^(?:scripts?|bin|ci)$/, "script"],
 ];
+
+/** Says whether a file declares no test and may still import, inherit or compute some. Only its run can tell. */
+export const mayTakeTests = (text: string): boolean => !DECLARES_TESTS.test(text) && TAKES_TESTS.test(text);
 
 /** Finds a folder of examples or the like above a file. Inside a package, a folder of any name is production code. */
 export function sortByFolder(root: string, path: string): Reason | undefined {
@@ -99,9 +104,13 @@ export function surveyPython(root: string, graph: PythonGraph, filter: SurveyFil
   const absolute = [...likeTests].map((path) => resolve(root, path));
   const isPytest = (chosen ?? detectPythonRunner(root, graph, absolute)) === "pytest";
   const collection = pytestCollection(root);
+  const runsDoctests = (path: string): boolean =>
+    isPytest && collection(path).collectsDoctests && hasDoctests(read(path));
   function isCollected(path: string): boolean {
-    if (!isPytest) return likeTests.has(path);
+    const isInDoubt = isTestPath(path) && mayTakeTests(read(path));
+    if (!isPytest) return likeTests.has(path) || (isInDoubt && isTestName(path));
     const { collects, hasOwnTestNames } = collection(path);
+    if (collects && (isInDoubt || (isTestPath(path) && runsDoctests(path)))) return true;
     return collects && (DECLARES_TESTS.test(read(path)) || (hasOwnTestNames && /^(?:def|class) /m.test(read(path))));
   }
 
@@ -150,9 +159,14 @@ export function surveyPython(root: string, graph: PythonGraph, filter: SurveyFil
   }
 
   const all = projectFiles({ root, path: "" });
+  const sources = kept.filter((path) => !collected.has(path));
+  // A source with doctests is a test of itself.
+  const doctests = [...files, ...all.filter((path) => !isPython(path))]
+    .filter((path) => !collected.has(path) && !filter.isExcluded(path) && runsDoctests(path))
+    .map((path) => ({ path, namedFor: production.has(path) ? path : undefined }));
   return {
-    sources: kept.filter((path) => !collected.has(path)),
-    tests: kept.filter((path) => collected.has(path)).map(surveyed),
+    sources,
+    tests: [...kept.filter((path) => collected.has(path)).map(surveyed), ...doctests].sort(byPath),
     leftOut: [
       ...sorted.flatMap(({ path, as }) => (as ? { path, as } : [])),
       ...all.filter((path) => path.endsWith(".pyi")).map((path) => ({ path, as: "types only" as const })),

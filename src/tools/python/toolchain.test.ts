@@ -77,6 +77,36 @@ for (const [file, settings, collected] of [
   });
 }
 
+for (const [addopts, collected] of [
+  ["", "test_notes.txt"],
+  ["--doctest-modules", "shop/cart.py test_examples.py test_notes.txt"],
+  ["--doctest-modules --ignore=shop --doctest-glob='*.md'", "README.md test_examples.py"],
+  ["-p no:doctest", ""],
+]) {
+  test(`with the options "${addopts}", the doctests are those of "${collected}"`, (t) => {
+    const example = '"""\n>>> 1\n1\n"""\nA = 1\n';
+    const paths = ["README.md", "setup.py", "shop/cart.py", "test_examples.py", "test_notes.txt"];
+    const files = { ...Object.fromEntries(paths.map((path) => [path, example])), "shop/tax.py": "A = 1" };
+    const p = made(t, { ...files, "pytest.ini": `[pytest]\naddopts = ${addopts}` });
+    const { sources, tests } = toolchainOf(p).survey(ALL, "pytest");
+    assert.deepEqual([sources, tests.map(({ path }) => path).join(" ")], [["shop/cart.py", "shop/tax.py"], collected]);
+  });
+}
+
+for (const [text, isTest] of [
+  ["from cases import *", true],
+  ["from cases import (\n  one,\n  test_two,\n)", true],
+  ["from cases import CartTests", true],
+  ["import cases\nclass OnDisk(cases.Base):\n    store = 1", true],
+  ["import cases\nTestCart = cases.Machine.TestCase", true],
+  ["from unittest import TestCase\nclass Fake: ...", false],
+]) {
+  test(`a test file of ${JSON.stringify(text)} is ${isTest ? "run" : "a helper"}`, (t) => {
+    const tools = toolchainOf(made(t, { "test_a.py": text }));
+    for (const runner of ["pytest", "unittest"]) assert.equal(tools.survey(ALL, runner).tests.length, Number(isTest));
+  });
+}
+
 const LOCKED = (version) =>
   `[[package]]\nname = "Big_Lib"\nversion = "${version}"\n[[package]]\nname = "b"\nversion = "1"`;
 const SITE = ".venv/lib/python3.12/site-packages";
