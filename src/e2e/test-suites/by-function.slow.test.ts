@@ -87,7 +87,7 @@ exports.price = function (n) {\n  return n > 9 ? require("./cap.cjs") : n;\n};\n
     assert.deepEqual(blocking(await app.report(1)), ["lib/zero.js mutation-score"]);
   });
 
-  test("a source counts a sibling package's tests, whose mutants outlive a new version and an edit to checked types", async (t) => {
+  test("a source counts a sibling package's tests, and its mutants outlive a new version and a type edit", async (t) => {
     const manifest = { type: "module", version: "1.0.0", scripts: { test: "node --test" } };
     const app = gitProject(t, {
       "unit.suite.json": { name: "unit", pairs: "auto", advisory: ["heuristic"] },

@@ -60,6 +60,7 @@ for (const [fixture, [basis, expected]] of Object.entries(FIXTURES)) {
     p.edit(file, to, from);
 
     if (fixture === "jest") {
+      // ts-jest checks types.
       p.edit("src/level.ts", ": number", ": string");
       assert.match((await p.expect(3, "run")).stdout, /src\/level\.ts changed/);
       p.edit("src/level.ts", ": string", ": number");

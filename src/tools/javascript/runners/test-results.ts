@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve, sep } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import type { TestFacts, TestFailure } from "../../../assertions/pair/pair.js";
 import { CallError } from "../../../core/basics/errors.js";
 import { escapeRegex } from "../../../core/basics/text.js";
@@ -50,7 +51,8 @@ export function factsOf(files: readonly FileResult[], job: RunJob, scratch: stri
       return failed.map(({ fullName }) => ({ file, name: fullName.trim() }));
     // jest puts a heading above the error, and source code below it.
     const error = message.split("\n").find((line) => line.trim() !== "" && !line.includes("●")) ?? "";
-    return [{ file, name: loadFailure(error, job, scratch) }];
+    // ts-jest gives its errors colours, wherever they go.
+    return [{ file, name: loadFailure(stripVTControlCharacters(error), job, scratch) }];
   });
   const statuses = files.flatMap((file) => file.assertionResults.map(({ status }) => status));
   const passed = statuses.filter((status) => status === "passed").length;

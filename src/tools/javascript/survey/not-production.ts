@@ -5,6 +5,7 @@
 import { join, posix } from "node:path";
 import { parse } from "../../../analysis/javascript/syntax/parse.js";
 import type { Statement } from "../../../analysis/javascript/syntax/tree.js";
+import type { Span } from "../../../analysis/positions.js";
 import { memoize, once } from "../../../core/basics/memo.js";
 import { readIfThere } from "../../../host/disk.js";
 import type { Reason } from "../../left-out.js";
@@ -88,10 +89,12 @@ function leavesNoCode(statement: Statement): boolean {
 
 function hasOnlyTypes(text: string, path: string): boolean {
   // Most files show at a glance that they hold code, and are not parsed.
-  if (!/\.[cm]?tsx?$/.test(path) || /^(?:export )?(?:default|const|let|function|async|class)\b/m.test(text))
+  if (!/\.[cm]?tsx?$/.test(path) || /^(?:export )?(?:default|const(?! enum)|let|function|async|class)\b/m.test(text))
     return false;
   const parsed = parse(text, path, { tokens: false });
-  return parsed.status === "parsed" && parsed.program.body.every(leavesNoCode);
+  // A compiler may put the values of a `const enum` where they are used, and then no test can load its file.
+  const isConstEnum = ({ start, end }: Span): boolean => /^(?:export\s+)?const\s+enum\b/.test(text.slice(start, end));
+  return parsed.status === "parsed" && parsed.program.body.every((node) => leavesNoCode(node) || isConstEnum(node));
 }
 
 /** These sorts stay out even where production code imports them, since nobody writes tests for them. */

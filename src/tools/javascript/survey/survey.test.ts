@@ -70,6 +70,7 @@ test("each sort of file that is not production code is listed as such", (t) => {
     "src/built.js": ["generated", `${CODE}\n//# sourceMappingURL=built.js.map\n`],
     "src/packed.js": ["generated", "function a(){return 1};".repeat(200)],
     "src/types.ts": ["types only", 'import { B } from "./b";\nexport interface A { b: B }\nexport type { B };'],
+    "src/rate.ts": ["types only", "export const enum Rate { Half = 2 }"],
     "e2e/login.spec.ts": ["browser test", `import { test } from "@playwright/test";\n${TEST}`],
   };
   const column = (at) => Object.fromEntries(Object.entries(byText).map(([path, row]) => [path, row[at]]));
