@@ -114,6 +114,23 @@ tests:
   assert.equal(p.read("promptfoo.suite.mjs"), suite);
 });
 
+test("a provider with no counterpart is called through promptfoo, with no cache", async (t) => {
+  const p = project(t, {
+    "promptfooconfig.yaml": `
+prompts: ["Hi {{name}}"]
+providers: [{ id: "bedrock:nova", config: { region: north } }]
+tests: [{ vars: { name: Ann }, assert: [{ type: equals, value: "bedrock:nova north Hi Ann fresh" }] }]
+`,
+    "node_modules/promptfoo/index.js": `let state = "cached";
+      exports.cache = { disableCache: () => { state = "fresh"; } };
+      exports.loadApiProvider = async (id, { options }) => ({
+        callApi: async (prompt) => ({ output: [id, options.config.region, prompt, state].join(" ") }),
+      });`,
+  });
+  assert.match((await p.expect(0, INIT)).stdout, /bedrock is called through promptfoo/);
+  await p.expect(0, "run --live");
+});
+
 test("a table of promptfoo's is refused by name as cases, and one of plain variables is read", async (t) => {
   const p = project(t, {
     "a.suite.json": {

@@ -140,13 +140,12 @@ function addressOf(api: Api, model: string, config: Settings, usual: string | un
 
 export function modelOf(move: Move, id: string, config: Settings): Code {
   const { vendor, kind, model } = parseModel(id);
-  const [usualApi, usualKeys, url] =
-    ownValue(VENDORS, vendor) ?? cannot("replaygate cannot call that service. Call its SDK in the suite");
+  const [usualApi, usualKeys, url] = ownValue(VENDORS, vendor) ?? cannot("replaygate cannot call that service");
   // With no API in its id, GPT-5.6 or a later model is asked through the Responses API.
   const api = /^openai:gpt-(?:5\.[6-9]|[6-9])/.test(id) ? "responses" : apiFor(vendor, kind, usualApi);
   if (!model) cannot("it names no model");
   const { keys, read, more } = REQUESTS[api];
-  remarkOnOthers(move, config, `${keys} ${read} ${COMMON_KEYS}`.split(" "), "The model setting");
+
   const ownKey = /\benv\.(\w+)/.exec(config.apiKey ?? "")?.[1] ?? config.apiKeyEnvar;
   const hasOwnHeader = Object.keys(config.headers ?? {}).some((name) => /authorization|api-key/i.test(name));
   const variables = ownKey ?? (config.apiKeyRequired === false || hasOwnHeader ? "" : usualKeys);
@@ -159,5 +158,6 @@ export function modelOf(move: Move, id: string, config: Settings): Code {
     body,
   };
   mapTexts(valueToday(settings), compileTemplate);
+  remarkOnOthers(move, config, `${keys} ${read} ${COMMON_KEYS}`.split(" "), "The model setting");
   return call("model", settings);
 }

@@ -1,7 +1,7 @@
 // What the parts of a move from promptfoo share: the configuration's files, and the account of what did not come over.
 import { InputError, isInputError, within } from "../../core/basics/errors.js";
 import { isRecord } from "../../core/basics/json.js";
-import { oneLine } from "../../core/basics/text.js";
+import { oneLine, shorten } from "../../core/basics/text.js";
 import type { Files } from "./runtime/files.js";
 import type { Secrets } from "./secrets.js";
 import { type Code, call } from "./source.js";
@@ -27,7 +27,7 @@ export function cannot(why: string): never {
 
 /** Notes that something was not brought, and gives the words for that. */
 export function noteLoss(move: Move, what: string, why: string): string {
-  const words = oneLine(move.secrets.hide(`${what}: ${why.replace(/\.$/, "")}`));
+  const words = shorten(oneLine(move.secrets.hide(`${what}: ${why.replace(/\.$/, "")}`)), 240);
   move.lost.set(words, (move.lost.get(words) ?? 0) + 1);
   return words;
 }

@@ -55,9 +55,11 @@ export function providerSpecs(move: Move, given: unknown): ProviderSpec[] {
   return specs.map((spec) => withAddress(move, spec));
 }
 
-/** These settings change what is sent or answered, so a provider without them would be another one. */
-const ESSENTIAL =
-  /^(?:mcp|functionToolCallbacks|auth|signatureAuth|tls|session|request|multipart|websocket|data_?[sS]ources)$/;
+/** Under these settings a secret can have any name or form, so a provider that has one is not copied. */
+const MAY_HOLD_SECRETS = /^(?:auth|signatureAuth|tls|session|request|multipart|cookies)$/;
+
+/** Under these settings promptfoo does more than send one request. */
+const NEEDS_PROMPTFOO = /^(?:mcp|functionToolCallbacks|data_?[sS]ources)$/;
 
 const HTTP_KEYS = "url method headers queryParams body transformRequest transformResponse responseParser".split(" ");
 
@@ -86,10 +88,12 @@ function httpProvider(move: Move, id: string, config: Settings): Code {
   });
 }
 
-export const withFiles = (move: Move, settings: Settings): Settings =>
+/** Has the suite read each file that a setting names. With `keepsScripts`, a file of code is left to promptfoo. */
+export const withFiles = (move: Move, settings: Settings, keepsScripts = false): Settings =>
   mapTexts(settings, (text) => {
     if (!isReference(text)) return text;
     const [file] = targetOf(text);
+    if (keepsScripts && !/\.(?:json|ya?ml|txt|md)$/.test(file)) return text;
     return isScript(file) ? cannot(`its setting comes from ${file}`) : reading(move, "data", file);
   }) as Settings;
 
@@ -115,15 +119,23 @@ function bring(move: Move, id: string, config: Settings, programs: Set<string>):
       name,
     );
   }
-  const essential = Object.keys(config).find((key) => ESSENTIAL.test(key));
-  if (essential) cannot(`its setting "${essential}" has no counterpart`);
+  const guarded = Object.keys(config).find((key) => MAY_HOLD_SECRETS.test(key));
+  if (guarded) cannot(`its setting "${guarded}" has no counterpart`);
   if (/^(?:https?(?::|$)|\{\{.*\}\}\/)/.test(id)) return httpProvider(move, id, config);
-  if (!id.startsWith("webhook:")) return modelOf(move, id, withFiles(move, config));
-  return httpProvider(move, id.slice(8), {
-    method: "POST",
-    body: { prompt: "{{prompt}}" },
-    transformResponse: "json.output",
-  });
+  function throughPromptfoo(): Code {
+    move.remarks.add(
+      `The provider ${id.replace(/[:?].*/s, "")} is called through promptfoo's own code, so keep that installed.`,
+    );
+    return call(
+      "throughPromptfoo",
+      code('() => import("promptfoo")'),
+      code("files"),
+      id,
+      options(withFiles(move, config, true)),
+    );
+  }
+  if (Object.keys(config).some((key) => NEEDS_PROMPTFOO.test(key))) return throughPromptfoo();
+  return orElse(() => modelOf(move, id, withFiles(move, config)), throughPromptfoo);
 }
 
 /** A URL can hold a secret, so only its host goes into a name. */
@@ -159,16 +171,14 @@ const JUDGES: Record<string, string> = {
   google: "gemini",
 };
 
-function serviceOf(spec: ProviderSpec): { provider: string; model: string } {
+function serviceOf(move: Move, spec: ProviderSpec): { provider: string; model: string } {
   const { vendor, model } = parseModel(spec.id);
   const provider = ownValue(JUDGES, vendor);
   // Without its address, the text would go to the vendor and not to the server that the configuration names.
   const address = spec.config.apiBaseUrl ?? spec.config.apiHost;
-  if (
-    address &&
-    provider !== "azure" &&
-    !/^http:\/\/(?:localhost|127\.0\.0\.1):11434\/?$/.test(provider === "ollama" ? address : "")
-  )
+  const variable = ownValue({ azure: "AZURE_OPENAI_ENDPOINT", ollama: "OLLAMA_HOST" }, vendor);
+  if (address && variable) move.remarks.add(`Set ${variable} to the address of the grader ${labelOf(spec)}.`);
+  else if (address)
     cannot(
       "it has an address of its own. Name it in the suite, and put its address in .env, as OPENAI_BASE_URL or the like",
     );
@@ -183,7 +193,7 @@ function serviceOf(spec: ProviderSpec): { provider: string; model: string } {
 export function embedderOf(move: Move, grader: unknown): { provider: string; model: string } {
   const [named] = providerSpecs(move, (grader as Settings)?.embedding ?? grader);
   const isEmbedder = named && (/embed|similarity|voyage|^file:/.test(named.id) || (grader as Settings).embedding);
-  return serviceOf(isEmbedder ? named : withAddress(move, specOf("openai:embedding:text-embedding-3-large")));
+  return serviceOf(move, isEmbedder ? named : withAddress(move, specOf("openai:embedding:text-embedding-3-large")));
 }
 
 /** It is the model that promptfoo grades with where `OPENAI_API_KEY` is set. */
@@ -203,7 +213,7 @@ export function judgeOf(move: Move, graders: unknown[]): object | undefined {
   for (const other of others.filter(({ id }) => id !== spec.id))
     move.remarks.add(`A case has one judge, so ${labelOf(spec)} also grades what ${labelOf(other)} did.`);
   return orElse<object>(
-    () => serviceOf(spec),
+    () => serviceOf(move, spec),
     (why) => {
       noteLoss(move, `the grader ${labelOf(spec)}`, why);
       return { provider: "command", model: "not brought", command: "echo Name a judge in the suite >&2 && exit 1" };

@@ -44,7 +44,7 @@ function sourceOf({ prompts, providers, suites }: Plan, from: string, folder: st
   ];
   const used = calledIn([prompts, providers, defined]);
   if (suites.some((suite) => "run" in suite)) used.add("ask").add("restoreOrder");
-  if ([...used].some((name) => /^(?:files\.|exec$|scriptProvider$)/.test(name))) {
+  if ([...used].some((name) => /^(?:files\.\w+|exec|scriptProvider|throughPromptfoo)$/.test(name))) {
     const url = `./${folder.split("/").map(encodeURIComponent).join("/")}${folder && "/"}`;
     body.unshift(`const files = filesIn(new URL("${url}", import.meta.url));`);
     used.add("filesIn");

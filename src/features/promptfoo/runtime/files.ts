@@ -8,12 +8,12 @@ import { CallError, errorMessage, InputError, isInputError, within } from "../..
 import { isRecord, type Json, parseJson } from "../../../core/basics/json.js";
 import { normalizeLineEnds } from "../../../core/basics/text.js";
 import { readJsonc } from "../../../formats/jsonc.js";
+import { LARGEST_OUTPUT } from "../../../formats/responses/read-stream.js";
 import { readYaml } from "../../../formats/yaml/read.js";
 import { unobserved } from "../../../host/app/intercept.js";
-import { readUserText, upwards } from "../../../host/disk.js";
+import { onDisk, readUserText, upwards } from "../../../host/disk.js";
 import { runUserCommand } from "../../../host/processes/user-command.js";
 import { importFile, typeScriptImporter } from "../../../host/typescript/loader.js";
-import { LARGEST_OUTPUT } from "../../../formats/responses/read-stream.js";
 import { ownProgram } from "../../../tools/python/interpreter.js";
 import CALL from "./call.py?raw";
 import { mapTexts } from "./template.js";
@@ -92,7 +92,8 @@ export function filesIn(url: URL) {
   /** A variable's value. YAML becomes JSON text, and an image becomes a data URL. */
   function variable(file: string): string {
     const image = IMAGES[extname(file).slice(1).toLowerCase()];
-    if (image) return `data:image/${image};base64,${readFileSync(resolve(folder, file), "base64")}`;
+    const bytes = (): string => onDisk(`read ${file}`, () => readFileSync(resolve(folder, file), "base64"));
+    if (image) return `data:image/${image};base64,${bytes()}`;
     return /\.ya?ml$/.test(file) ? JSON.stringify(data(file)) : content(file).trim();
   }
 

@@ -2,6 +2,16 @@
 export { assertSet, javascript, notBrought, python, transformed, withContext } from "./code-checks.js";
 export { filesIn } from "./files.js";
 export { model } from "./models.js";
-export { ask, echo, exec, http, restoreOrder, scriptProvider, unavailable, withTransform } from "./providers.js";
+export {
+  ask,
+  echo,
+  exec,
+  http,
+  restoreOrder,
+  scriptProvider,
+  throughPromptfoo,
+  unavailable,
+  withTransform,
+} from "./providers.js";
 export { render } from "./template.js";
 export { contains, containsJson, equals, isJson, levenshtein, matches, startsWith, wordCount } from "./text-checks.js";

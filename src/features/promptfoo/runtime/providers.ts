@@ -1,10 +1,10 @@
 // Calls promptfoo's providers from a suite's `run`. `record` and `run` treat these calls like those of any other app.
 import { CallError } from "../../../core/basics/errors.js";
 import { canonical, isRecord, parseJson } from "../../../core/basics/json.js";
+import { LARGEST_OUTPUT } from "../../../formats/responses/read-stream.js";
 import { storableOutput } from "../../../formats/responses/transport.js";
 import { runUserCommand } from "../../../host/processes/user-command.js";
 import { networkProblem, withoutEndpoint } from "../../../judges/http.js";
-import { LARGEST_OUTPUT } from "../../../formats/responses/read-stream.js";
 import type { RunContext } from "../../../suites/output/run-app.js";
 import type { Vars } from "./expression.js";
 import type { Files, Script } from "./files.js";
@@ -55,6 +55,38 @@ export function scriptProvider(files: Files, file: string, config: Vars = {}, na
       return (await files.script(file, name ?? "call_api")(prompt, options, context)) as Response;
     const Class = (await files.exported(file, name)) as new (options: object) => { callApi: Script };
     return (await new Class(options).callApi(prompt, context)) as Response;
+  };
+}
+
+interface Promptfoo {
+  cache: { disableCache(): void };
+  loadApiProvider(id: string, context: object): Promise<{ callApi: Script; cleanup?: Script }>;
+}
+
+/**
+ * Calls a provider through promptfoo's own package, which `load` imports. Its cache is turned off, since a recording
+ * must hold a fresh answer.
+ *
+ * @example throughPromptfoo(() => import("promptfoo"), files, "bedrock:MODEL", { region: "us-east-1" })
+ */
+export function throughPromptfoo(
+  load: () => Promise<Promptfoo>,
+  files: Files,
+  id: string,
+  config: Vars = {},
+): Provider {
+  return async (prompt, { vars }) => {
+    const { cache, loadApiProvider } = await load();
+    cache.disableCache();
+    const provider = await loadApiProvider(render(id, {}), {
+      options: { config: renderEnv(config) },
+      basePath: files.folder,
+    });
+    try {
+      return (await provider.callApi(prompt, { vars, prompt: { raw: prompt, label: prompt } })) as Response;
+    } finally {
+      await provider.cleanup?.();
+    }
   };
 }
 
