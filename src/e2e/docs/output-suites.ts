@@ -87,6 +87,12 @@ export const OUTPUT_SUITES = [
     assert.deepEqual((await gated(p)).summary, { pass: 4, fail: 0, unevaluable: 0 });
   }),
 
+  runs("moving", ["init --from"], async (t, line) => {
+    const p = project(t, { "promptfooconfig.yaml": "providers: [echo]\ntests: [{ vars: { prompt: Hi } }]" });
+    await shell(p, line);
+    assert.match(p.read("promptfoo.suite.mjs"), /input: { prompt: "Hi" }/);
+  }),
+
   runs("moving", ["replaygate record &&"], async (t, line) => {
     const p = project(t, priced(`run: () => "a", ${ONE_CASE}`));
     await shell(p, line);

@@ -98,6 +98,8 @@ providers:
     config: { method: POST, headers: { Authorization: Bearer hidden-5-bearer }, body: '{"password": "hidden-6-body"}' }
   - https://ann:hidden-7-user@bot.example/chat
   - exec:node bot.js --token hidden-8-flag
+  - { id: mcp, config: { server: { args: [--api-key, hidden-11-argument] } } }
+  - { id: mcp, config: { server: { auth: { type: api_key, value: hidden-12-value } } } }
   - { id: https, config: { url: "https://bot.example", transformResponse: "json['${key}']" } }
 tests:
   - vars: { text: hidden-9-dotenv, apiKey: hidden-10-variable }
@@ -112,6 +114,29 @@ tests:
   await p.expect(0, "lint");
   assert.match((await p.expect(2, INIT)).stderr, /promptfoo.suite.mjs is there already/);
   assert.equal(p.read("promptfoo.suite.mjs"), suite);
+});
+
+test("a judge gets the transformed answer with the retrieved context, and checks read redacted objects in order", async (t) => {
+  const p = project(t, {
+    "promptfooconfig.yaml": `
+providers: [{ id: echo, transform: "({ text: output, mail: 'ann@shop.example', docs: ['Parcels take 3 days'] })" }]
+tests:
+  - vars: { prompt: In three days }
+    options: { transform: output.text }
+    assert: [{ type: context-faithfulness, contextTransform: output.docs, provider: "groq:llama" }]
+  - vars: { prompt: Hi }
+    assert: [{ type: starts-with, value: '{"text":"Hi","mail":"ann@' }]
+`,
+    "judge.cjs": `const prompt = require("fs").readFileSync(0, "utf8");
+      const isRight = /Parcels take 3 days/.test(prompt) && /In three days/.test(prompt) && !/"docs"/.test(prompt);
+      console.log(JSON.stringify({ reason: "r", lines: [], score: isRight ? 5 : 0 }));`,
+  });
+  assert.match((await p.expect(0, INIT)).stdout, /the grader groq:llama/);
+  await p.expect(3, "record");
+  p.edit("promptfoo.suite.mjs", /"echo Name a judge.*?"/, '"node judge.cjs"');
+  await p.expect(0, "record");
+  assert.deepEqual((await p.report(0)).summary, { pass: 2, fail: 0, unevaluable: 0 });
+  assert.doesNotMatch(JSON.stringify(p.store()), /shop\.example/);
 });
 
 test("a provider with no counterpart is called through promptfoo, with no cache", async (t) => {

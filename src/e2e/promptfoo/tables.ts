@@ -1,5 +1,6 @@
 // Awkward inputs for promptfoo and for a suite that was brought from it. `promptfoo-results.json` holds what promptfoo
-// 0.126.0 made of them, so that the tests need no promptfoo.
+// 0.126.0 made of them, so that the tests need no promptfoo: a digit for each verdict, each test's outputs with a sign for
+// its result, and the body of each request. After an edit here, run `promptfoo eval` on that configuration again.
 
 const OUTPUTS = [
   ...["Paris", "paris", " Paris", "Paris\n", "The capital is PARIS.", "", "  ", "5", "5.0", "0", "true", "null"],

@@ -55,8 +55,8 @@ export function providerSpecs(move: Move, given: unknown): ProviderSpec[] {
   return specs.map((spec) => withAddress(move, spec));
 }
 
-/** Under these settings a secret can have any name or form, so a provider that has one is not copied. */
-const MAY_HOLD_SECRETS = /^(?:auth|signatureAuth|tls|session|request|multipart|cookies)$/;
+/** Under these settings a secret can have any name or form, so a provider that has one at any depth is not copied. */
+const MAY_HOLD_SECRETS = /[{,]"(auth|signatureAuth|tls|cookies)":[[{]/;
 
 /** Under these settings promptfoo does more than send one request. */
 const NEEDS_PROMPTFOO = /^(?:mcp|functionToolCallbacks|data_?[sS]ources)$/;
@@ -64,6 +64,8 @@ const NEEDS_PROMPTFOO = /^(?:mcp|functionToolCallbacks|data_?[sS]ources)$/;
 const HTTP_KEYS = "url method headers queryParams body transformRequest transformResponse responseParser".split(" ");
 
 function httpProvider(move: Move, id: string, config: Settings): Code {
+  const essential = ["session", "request", "multipart"].find((key) => key in config);
+  if (essential) cannot(`its setting "${essential}" has no counterpart`);
   remarkOnOthers(move, config, HTTP_KEYS, "The HTTP setting");
   const {
     url = id,
@@ -119,7 +121,7 @@ function bring(move: Move, id: string, config: Settings, programs: Set<string>):
       name,
     );
   }
-  const guarded = Object.keys(config).find((key) => MAY_HOLD_SECRETS.test(key));
+  const guarded = MAY_HOLD_SECRETS.exec(JSON.stringify(config))?.[1];
   if (guarded) cannot(`its setting "${guarded}" has no counterpart`);
   if (/^(?:https?(?::|$)|\{\{.*\}\}\/)/.test(id)) return httpProvider(move, id, config);
   function throughPromptfoo(): Code {

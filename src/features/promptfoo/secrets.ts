@@ -48,7 +48,11 @@ export function secretsOf(environment: Variables, prefix: string) {
 
   /** Puts `{{env.NAME}}` in the place of each secret in some data. */
   function toVariables<T>(value: T, isSetting: boolean, key = "text"): T {
-    if (Array.isArray(value)) return value.map((item) => toVariables(item, isSetting, key)) as T;
+    // In a command's arguments, a value stands under the flag before it.
+    const flagIn = (item: unknown): string | undefined =>
+      /^--([\w-]+)$/.exec(typeof item === "string" ? item : "")?.[1];
+    if (Array.isArray(value))
+      return value.map((item, at) => toVariables(item, isSetting, flagIn(value[at - 1]) ?? key)) as T;
     if (isRecord(value) && !isCode(value))
       return Object.fromEntries(
         Object.entries(value).map(([name, item]) => [name, toVariables(item, isSetting, name)]),

@@ -54,6 +54,9 @@ function testsInFile(move: Move, file: string): unknown[] {
 function readTest(move: Move, given: unknown, folder: string): Settings {
   const test = isRecord(given) ? (given as Settings) : cannot("a test must be an object");
   remarkOnOthers(move, test, TEST_KEYS, "The test key");
+  for (const name of Object.keys(isRecord(test.vars) ? test.vars : {}))
+    if (/^(?:_+expected\d*|assert)$/i.test(name))
+      move.remarks.add(`"${name}" is a variable and checks nothing, as in promptfoo.`);
   const varFiles = isRecord(test.vars)
     ? []
     : listed(test.vars).map((each) => posix.join(folder, targetOf(String(each))[0]));
