@@ -90,7 +90,7 @@ test("no secret is copied or printed, and no file is written over", async (t) =>
     ".env": "SHOP_TOKEN=hidden-9-dotenv\n",
     "promptfooconfig.yaml": `
 description: With ${key}
-prompts: ["Use ${key} for {{text}}"]
+prompts: ["Use ${key} or hidden-3-header for {{text}}"]
 env: { OPENAI_API_KEY: hidden-1-env, TONE: brief }
 providers:
   - { id: "openai:gpt-4o", config: { apiKey: hidden-2, headers: { X-Team-Token: hidden-3-header } } }
@@ -104,13 +104,14 @@ providers:
 tests:
   - vars: { text: hidden-9-dotenv, apiKey: hidden-10-variable }
     assert: [{ type: not-contains, value: hidden-5-bearer }, { type: not-contains, value: "{{env.SHOP_TOKEN}}" }]
+  - assert: [{ type: javascript, value: "true", config: { token: hidden-13-config } }]
 `,
   });
   const { stdout } = await p.expect(0, INIT);
   const suite = p.read("promptfoo.suite.mjs");
   assert.doesNotMatch(suite + stdout, /hidden-|Zx9Qw7/);
   assert.match(suite, /TONE: "brief"/);
-  assert.equal(suite.match(/notBrought\(/g).length, 2);
+  assert.equal(suite.match(/notBrought\(/g).length, 3);
   await p.expect(0, "lint");
   assert.match((await p.expect(2, INIT)).stderr, /promptfoo.suite.mjs is there already/);
   assert.equal(p.read("promptfoo.suite.mjs"), suite);

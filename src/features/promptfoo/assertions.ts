@@ -3,6 +3,7 @@ import * as own from "../../assertions/output/table.js";
 import { errorMessage } from "../../core/basics/errors.js";
 import { ownValue } from "../../core/basics/json.js";
 import { COUNTERPARTS } from "./assertion-types.js";
+import { embedderOf } from "./graders.js";
 import {
   cannot,
   isReference,
@@ -15,7 +16,6 @@ import {
   type Settings,
   targetOf,
 } from "./move.js";
-import { embedderOf } from "./providers.js";
 import { NOT_RECORDED } from "./runtime/code-checks.js";
 import { isScript } from "./runtime/files.js";
 import * as library from "./runtime/library.js";
@@ -100,6 +100,7 @@ function scriptCheck(move: Move, type: string, given: Settings, facts: TestFacts
       ? call("files.python", source)
       : inlineFunction(source, ["output", "context"]);
   checkContext(move, source, facts);
+  if (print(move.secrets.toVariables(config, true)) !== print(config)) cannot("its config holds a secret");
   mapTexts(config, (text) => isReference(text) && cannot("its config names a file"));
   return call(type, script, options({ threshold, negate: given.type !== type || undefined, config }));
 }

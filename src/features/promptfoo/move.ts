@@ -41,6 +41,9 @@ export function orElse<T>(bring: () => T, instead: (why: string) => T): T {
     return bring();
   } catch (error) {
     if (isInputError(error)) return instead(error.message);
+    // Settings are read with no schema, so one of the wrong type, such as a number in place of a list, ends here.
+    if (error instanceof TypeError)
+      return instead(`a value has a type that promptfoo does not take (${error.message})`);
     throw error;
   }
 }

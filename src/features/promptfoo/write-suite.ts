@@ -13,7 +13,7 @@ import { createStoreFolder } from "../../host/file-storage.js";
 import { createFiles } from "../../host/files.js";
 import { locate } from "../../host/project-root.js";
 import { suiteFiles } from "../../project/load.js";
-import { type Move, type Settings, withoutRefs } from "./move.js";
+import { cannot, type Move, orElse, type Settings, withoutRefs } from "./move.js";
 import { filesIn } from "./runtime/files.js";
 import * as library from "./runtime/library.js";
 import { secretsOf } from "./secrets.js";
@@ -107,7 +107,7 @@ export function writeSuiteFrom(configFile: string, folder: string): string[] {
     remarks: new Set(),
   };
   const config = readConfig(move, basename(configFile));
-  const plan = within(configFile, () => planSuites(move, config, name, pathFrom(root, home)));
+  const plan = within(configFile, () => orElse(() => planSuites(move, config, name, pathFrom(root, home)), cannot));
   if (plan.suites.length === 0) throw new InputError(`${configFile} has no tests.`);
   onDisk(`write in ${folder}`, () => {
     createStoreFolder(root);
