@@ -25,7 +25,7 @@ for (const [assertion, shown, each] of [
     { type: "is-faithful", at: "answer", context: ["{{input}} {{output.context[0]}}"] },
     { context: "When? VALUE", output: "Soon" },
   ],
-  [at("answer", judge(`Keeps to ${CONTEXT}`)), { [CONTEXT]: "VALUE\n\nb", output: "Soon" }],
+  [at("answer", judge(`Keeps to ${CONTEXT}`, { input: false })), { [CONTEXT]: "VALUE\n\nb", output: "Soon" }],
   [contextRelevance(CONTEXT), { question: "When?", context: "VALUE\n\nb" }],
   [
     { type: "context-recall", context: CONTEXT, reference: "{{expected}}" },
@@ -78,7 +78,7 @@ for (const [reference, expected, text] of [
 
 test("a rubric that speaks of {{output}} is asked as it is written", async (t) => {
   const j = judged(t, () => 5);
-  await j.play("record", suite(judge("Is {{output}} kind?"), ["a"]));
+  await j.play("record", suite(judge("Is {{output}} kind?", { input: false }), ["a"]));
   assert.deepEqual([j.asked[0].criterion, Object.keys(shownTo(j))], ["Is {{output}} kind?", ["output"]]);
 });
 

@@ -77,8 +77,9 @@ function fieldOf({ text, steps }: Path): Path {
  * with that context, whatever its answer said.
  */
 export function textBeside(output: Output, paths: readonly Path[]): string {
-  const json = paths.length > 0 && parseJson(output.text());
-  if (!json) return output.text();
+  const text = output.answer().text();
+  const json = paths.length > 0 && parseJson(text);
+  if (!json) return text;
   refuseTooDeep(json.value);
   const fields = paths.map(fieldOf).map((at) => ({ key: at.steps.at(-1), content: canonical(valueIn(output, at)) }));
   function without(value: Json): Json {
@@ -90,7 +91,7 @@ export function textBeside(output: Output, paths: readonly Path[]): string {
     return Object.fromEntries(kept.map(([name, item]) => [name, without(item)]));
   }
   const rest = canonical(without(json.value));
-  if (rest === canonical(json.value)) return output.text();
+  if (rest === canonical(json.value)) return text;
   if (rest === "{}") throw new CallError("the output has no answer beside its context", "malformed");
   return rest;
 }

@@ -28,7 +28,7 @@ export const hasSnapshot = (item: { findings?: readonly Finding[] | undefined } 
 /** The type is part of the text, since the number 20 is not the text "20". */
 const comparedText = (output: Output): string =>
   typeof output.value === "string" || (typeof output.value === "object" && output.value !== null)
-    ? output.text()
+    ? output.answer().text()
     : `${typeof output.value} ${String(output.value)}`;
 
 /** Lists the values in an output that redaction hides. The whole shows which of them stand under a telling key. */

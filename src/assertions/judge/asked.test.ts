@@ -3,7 +3,9 @@ import { test } from "node:test";
 import { memoryStorage } from "../../core/store/memory-storage.js";
 import { nodePorts } from "../../host/node-ports.js";
 import { runSuiteOn } from "../../project/library/run-suite.js";
+import { at } from "../output/at.js";
 import { judge } from "./judge.js";
+import { isRelevant } from "./rubrics.js";
 
 /** Plays one case against a store that lasts, and gives its outcome with what the judge was shown. */
 function player() {
@@ -23,10 +25,9 @@ function player() {
 const ASKED = { input: "Why, ann@shop.example?", output: "Because" };
 const SEEN = ["pass", "Why, [redacted:email]?", "Because"];
 
-test("the judge sees the redacted input where the rubric speaks of it, or the assertion says so", async () => {
+test("the judge sees the redacted input in any language, unless the assertion says otherwise", async () => {
   assert.deepEqual(await player()("record", judge("Answers the question"), ASKED), SEEN);
-  assert.deepEqual(await player()("record", judge("Beantwortet die Frage", { input: true }), ASKED), SEEN);
-  assert.deepEqual(await player()("record", judge("Is polite"), ASKED), ["pass", "Because"]);
+  assert.deepEqual(await player()("record", judge("Beantwortet die Frage"), ASKED), SEEN);
   assert.deepEqual(await player()("record", judge("Thanks the user", { input: false }), ASKED), ["pass", "Because"]);
   const image = { ...ASKED, input: { image: new Uint8Array(3) } };
   assert.deepEqual(await player()("record", judge("Describes the input"), image), ["pass", "Because"]);
@@ -55,3 +56,14 @@ test("the judge of a turn sees the conversation so far", async () => {
   const shown = await player()("record", judge("Is polite"), { turns });
   assert.deepEqual(shown, ["pass", "Hi", "Hello", "User: Hi\nAssistant: Hello\nUser: Bye", "Goodbye"]);
 });
+
+for (const assertion of [judge("Is polite"), isRelevant()]) {
+  test(`${assertion.id} sees of an earlier turn only what the user said and was told`, async () => {
+    const turns = [
+      { input: "A refund", output: { answer: "Which order?", notes: "Internal" } },
+      { input: "7", output: { answer: "Done" } },
+    ];
+    const shown = await player()("record", at("turns[1].answer", assertion), { turns });
+    assert.deepEqual(shown, ["pass", "User: A refund\nAssistant: Which order?\nUser: 7", "Done"]);
+  });
+}

@@ -5,7 +5,7 @@ import { placeholderOf, templateOf, textBeside, valueIn } from "../from-output.j
 import type { Path } from "../json-path.js";
 import { addDataForm } from "../output/data-form.js";
 import type { Assertion, Output } from "../output/output.js";
-import { askedIn, needsInput } from "./asked.js";
+import { askedIn, isPlainData } from "./asked.js";
 import { consult } from "./consult.js";
 import { asText, requireContent } from "./material.js";
 import { aboutOutput } from "./sdk-result.js";
@@ -29,7 +29,7 @@ export const judgeOptions = shape({
 export const JUDGE_THRESHOLD = 0.7;
 
 export interface RubricOptions extends JudgeOptions {
-  /** Whether the judge sees the case's input. By default it does where the rubric speaks of the question or the user. */
+  /** Whether the judge sees the case's input. By default it does, unless that holds bytes. */
   input?: boolean;
 }
 
@@ -70,7 +70,7 @@ export function judge(rubric: string, options: RubricOptions = {}): Assertion {
     compares: comparing(sides),
     needsJudge: true,
     async check(output, scope, path) {
-      const asked = (input ?? needsInput(criterion, output)) ? askedIn(output) : undefined;
+      const asked = (input ?? isPlainData(output.input)) ? askedIn(output) : undefined;
       if (input && asked === undefined) return unevaluable("no-evidence", "the case has no input for the judge to see");
       const { parts, truth, text: judged } = sides(output);
       const hashed = [{ label: "rubric", text: criterion }, { label: "output", text: judged }, ...parts];

@@ -6,6 +6,7 @@ import { unevaluable } from "../../core/verdict.js";
 import { textBeside } from "../from-output.js";
 import { addDataForm } from "../output/data-form.js";
 import type { Assertion, Output } from "../output/output.js";
+import { askedIn } from "./asked.js";
 import { consult, verdictOfOpinion } from "./consult.js";
 import { JUDGE_THRESHOLD, type JudgeOptions, judgeOptions } from "./judge.js";
 import { type Material, material, textOf, truthMaterial } from "./material.js";
@@ -90,7 +91,8 @@ function assertionOf(rubric: Rubric, given: Given, options: ReturnType<typeof ju
     needsJudge: true,
     async check(output, scope, path) {
       const asksCase = asksInput && !given.question;
-      const question = asksCase && textOf(output.input);
+      // A later turn, such as "It is 7.", asks nothing without those before it.
+      const question = asksCase && ((output.turns ?? output.earlier)?.length ? askedIn(output) : textOf(output.input));
       if (asksCase && question === undefined)
         return unevaluable("no-evidence", "there is no question. Give one, or give the case an input");
       const { truth, text } = sides(output);

@@ -18,7 +18,11 @@ function firstReleaseText({ value, asText }: Output): string {
 /** Gives a consultation about an output as it is recorded. It changes only where the output is an SDK's result. */
 export function aboutOutput(output: Output, ports: Ports, consultation: Consultation): Consultation {
   const { inputs } = consultation;
-  if (inputs.output === undefined || !output.isSdkResult() || inputs.output !== hashValue(ports, output.text()))
+  if (
+    inputs.output === undefined ||
+    !output.isSdkResult() ||
+    inputs.output !== hashValue(ports, output.answer().text())
+  )
     return consultation;
   return {
     ...consultation,

@@ -106,6 +106,15 @@ function listingWays(original: Assertion): Assertion {
   };
 }
 
+/** The same assertion, whose checks are told that they are under one more `not`. */
+function underNot(original: Assertion): Assertion {
+  if ("parts" in original) return { ...original, parts: original.parts.map(underNot) };
+  return {
+    ...original,
+    check: (output, scope, path) => original.check({ ...output, isNegated: !output.isNegated }, scope, path),
+  };
+}
+
 /** Finds a path of `at` that has a wildcard, at any depth. */
 function wildcardIn(given: Assertion): string | undefined {
   const { aimed } = given;
@@ -127,7 +136,7 @@ export function not(negated: Assertion): Assertion {
       `is aimed at ${wildcard}, so one item that fails would let all the others pass. Aim the not itself: at("${wildcard}", not(...)).`,
     );
   // A negated combination's parts are evaluated directly, since each part that passes is a way of failing.
-  const parts = ("parts" in inner ? inner.parts : [inner]).map(listingWays);
+  const parts = ("parts" in inner ? inner.parts : [inner]).map(listingWays).map(underNot);
   const hasOneWay = !("parts" in inner || inner.waysMet);
   return {
     ...labelOf("not", [inner]),

@@ -28,6 +28,8 @@ export function isJson(options: { fences?: boolean } = {}): Assertion {
       if (given.turns) return given.turns.map(check).find(({ status }) => status !== "pass") ?? pass();
       // Text that an app printed is checked itself, even where it is an SDK's result.
       const output = typeof given.value === "string" ? given : given.answer();
+      if (output !== given && given.text() === "")
+        return verdictFrom([{ id: "not-json", message: "the model only called tools" }]);
       if (typeof output.value === "string" ? parseJson(output.value) : output.json()) return pass();
       if (typeof output.value !== "string" || !parseJson(unfence(output.value)))
         return verdictFrom([{ id: "not-json", message: "the output is not JSON" }]);

@@ -62,7 +62,7 @@ function wordsIn(value: Json): number {
  */
 export function wordCount(limits: Range): Assertion {
   return capped("word-count", "wordCount: limits", limits, "word", (output) => {
-    const json = output.answer().json();
+    const json = output.text() !== "" && output.answer().json();
     return json ? walking(json.value, () => wordsIn(json.value)) : countWords(output.text());
   });
 }

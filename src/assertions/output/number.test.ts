@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { resultOf } from "../../e2e/support/verdicts.js";
 import { numbersIn } from "../../formats/numbers.js";
+import { not } from "./combine.js";
 import { number } from "./number.js";
 import { outputOf } from "./output.js";
 
@@ -31,7 +33,11 @@ for (const [rules, passing, failing] of [
   [{ value: -200, within: "1%" }, ["-202"], ["-203", "200"]],
   [{ min: 3, max: 5 }, ["3 to 5 days"], ["3 to 6 days", "1.2.3"]],
   [{ max: 0 }, ["0", "-1"], ["1"]],
-  [{ value: 5, unit: "$" }, ["2 cost $5", "Item 2: $5", "2 cost 5 $"], ["5 cost $2", "$5, not $6", "$4-5", "5 €", "$5 or -$5"]],
+  [
+    { value: 5, unit: "$" },
+    ["2 cost $5", "Item 2: $5", "2 cost 5 $"],
+    ["5 cost $2", "$5, not $6", "$4-5", "5 €", "$5 or -$5"],
+  ],
   [{ value: 5, unit: "days" }, ["Order 7: **5** Days"], ["3 to 5 days", "5 daysx"]],
   [{ value: 5, after: "total" }, ["Subtotal 4. Total: 5 for 2"], ["Total 5. Total 6", "Total: 5 or 6", "5 in total"]],
   [{ value: 5, which: "last" }, ["2 + 3 = 5"], ["5 + 1 = 6", "3, 4, 5", "4:05"]],
@@ -65,3 +71,15 @@ test("rules that check nothing or contradict each other are bad input", () => {
   ])
     assert.throws(() => number(rules), message);
 });
+
+for (const [assertion, output, status] of [
+  [number({ min: 1, max: 5 }), "I do not know [1].", "fail"],
+  [number({ value: 5 }), "It takes 5 days [1, 2].", "pass"],
+  [number({ value: 5 }), "[5]", "pass"],
+  [not(number({ min: 100 })), "In 5 days you get 500 back.", "fail"],
+  [not(number({ min: 100 })), "In 5 days you get 50 back.", "pass"],
+]) {
+  test(`${assertion.id} on "${output}" gives ${status}`, async () => {
+    assert.equal((await resultOf(assertion, output)).status, status);
+  });
+}

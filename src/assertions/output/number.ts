@@ -1,6 +1,8 @@
 // Compares a number in prose as a number. Every number that counts must fit, so a reply cannot pass by listing many.
+import { parseJson } from "../../core/basics/json.js";
 import { count, escapeRegex } from "../../core/basics/text.js";
 import * as v from "../../core/basics/validate.js";
+import { pass } from "../../core/verdict.js";
 import { type DecimalMark, type Mention, numbersIn } from "../../formats/numbers.js";
 import { verdictFrom } from "../findings.js";
 import { unlessRounded } from "../long-integers.js";
@@ -91,6 +93,10 @@ function following(mentions: Mention[], text: string, label: string): Mention[] 
   });
 }
 
+/** In prose, `[1]` and `[2, 3]` cite passages. In JSON they are lists. */
+const withoutCitations = (text: string): string =>
+  parseJson(text) ? text : text.replace(/[[【]\^?\d{1,2}(?:[,–-] ?\d{1,2})*[\]】]/g, "[]");
+
 function countedIn(text: string, { unit, after, which, decimal }: Rules): number[] {
   let mentions = numbersIn(text, decimal);
   if (unit !== undefined) mentions = withUnit(mentions, text, unit);
@@ -116,9 +122,11 @@ export function number(rules: NumberRules): Assertion {
     kind: "rule",
     params: checked,
     check: unlessRounded(low === high ? low : [], (output) => {
-      const values = countedIn(output.text().normalize(), checked);
+      const values = countedIn(withoutCitations(output.text().normalize()), checked);
       if (values.length === 0) return verdictFrom([{ id: "absent", message: `there is no number${chosen}` }]);
       const wrong = values.filter((value) => !(value >= low && value <= high));
+      // Under `not` the range is prohibited, so one number in it is enough, whatever others stand beside it.
+      if (output.isNegated && wrong.length < values.length) return pass();
       const ways = new Set(wrong.map((value) => (value < low ? "too low" : value > high ? "too high" : "unreadable")));
       const which = values.length === 1 ? `the number${chosen}` : `one of ${count(values.length, "number")}${chosen}`;
       const advice = wrong.length < values.length ? ". To choose among them, give unit, after or which" : "";

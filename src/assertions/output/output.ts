@@ -9,8 +9,9 @@ import { unfence } from "../../formats/markdown.js";
 import type { ModelActivity } from "../../formats/model-apis/activity.js";
 import { walking } from "../../formats/nesting.js";
 import { type Answer, answerIn } from "../../formats/responses/answer.js";
-import { asData, withoutWrapper } from "../../formats/responses/transport.js";
+import { asData, withoutTransport, withoutWrapper } from "../../formats/responses/transport.js";
 import { usageIn } from "../../formats/responses/usage.js";
+import { writtenIn } from "../../formats/responses/written.js";
 import type { Path } from "../json-path.js";
 
 /** What a case was asked, and what it expects. */
@@ -37,18 +38,27 @@ export interface Output extends CaseFacts {
   asText(): string;
   /** Says whether it is an SDK's whole result, which holds more than the model's answer. */
   isSdkResult(): boolean;
-  /** The model's answer in an SDK's whole result, as an output of its own. Any other output is its own answer. */
+  /**
+   * The model's answer in an SDK's whole result, as an output of its own. For a reply that only calls tools, it is those
+   * calls, which a judge or a person can read. Any other output is its own answer.
+   */
   answer(): Output;
-  /** The answer as text. */
+  /** What the answer says, as text. A reply that only calls tools says nothing, so its text is empty. */
   text(): string;
   /** Everywhere that a search should look: the text, without JSON's escapes too, and composed (NFC). */
   texts(): string[];
+  /** Everywhere that a prohibition should look: `texts`, and all else that the model wrote in an SDK's result. */
+  written(): string[];
+  /** The check that reads it is under `not`, so what it looks for is prohibited. */
+  isNegated?: boolean | undefined;
   json(): { value: Json } | undefined;
   /** The output as JSON data before `parse`, which may drop the tool calls in it. */
   unparsed(): Json | undefined;
   usage(): Bill;
   /** It is present where the app's requests to models were watched. */
   loop?: ModelActivity | undefined;
+  /** `audit` has put all of the calls in `loop`, so a call that only the value has does not count. */
+  isLoopComplete?: true;
   /** A conversation has an output for each of its turns. */
   turns?: Output[] | undefined;
   /** A turn of a conversation, and any part of it, has the turns that came before. */
@@ -93,6 +103,9 @@ function asJson(value: unknown): { value: Json } | undefined {
   }
 }
 
+/** Lists the texts in a case's input, which an SDK's result may repeat. */
+export const inputTexts = ({ input }: CaseFacts): string[] => stringsIn(asJson(input)?.value ?? null);
+
 const jsonOf = (value: unknown): { value: Json } | undefined =>
   typeof value === "string" ? parseJson(value) : asJson(value);
 
@@ -136,7 +149,7 @@ function searchable(texts: readonly string[]): string[] {
   return found;
 }
 
-export interface Origin extends CaseFacts, Pick<Output, "earlier"> {
+export interface Origin extends CaseFacts, Pick<Output, "earlier" | "isNegated"> {
   /** What the models did on the way to the output, where the app's requests were watched. */
   activity?: ModelActivity | undefined;
   /** The figures that `run` reported. They come before those in the response. */
@@ -181,20 +194,29 @@ export function outputOf(value: unknown, origin: Origin = {}): Output {
     return said ? outputOf(said.text, { ...origin, raw, whole: undefined, isLiteral: true }) : output;
   });
   const ownTexts = (): string[] => searchable(isText ? [value] : stringsIn(data(), [asText()]));
+  const isSilent = (): boolean => "areCalls" in (found() ?? {});
+  const texts = once(() => (!found() ? ownTexts() : isSilent() ? [""] : answer().texts()));
+  const written = once(() => {
+    if (!found()) return texts();
+    const result = withoutWrapper(withoutTransport(json()?.value ?? data())) as Json;
+    return [...texts(), ...searchable(walking(result, () => writtenIn(result, inputTexts(origin))))];
+  });
   const output: Output = {
     value,
     input,
     metadata,
     expected: origin.expected,
     earlier: origin.earlier,
+    isNegated: origin.isNegated,
     isRedacted,
     compared: origin.compared,
     data,
     asText,
     isSdkResult: () => found() !== undefined,
     answer,
-    text: () => answer().asText(),
-    texts: once(() => (found() ? answer().texts() : ownTexts())),
+    text: () => (isSilent() ? "" : answer().asText()),
+    texts,
+    written,
     json,
     whole,
     unparsed: once(() => (raw === value ? json() : jsonOf(raw))?.value),

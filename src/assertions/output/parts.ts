@@ -34,10 +34,11 @@ function writePart(output: Output, path: Path, index: number, value: Json): stri
 }
 
 /** A turn is an output of its own, with its own input, tool calls and usage, and the rest of the path starts there. */
-function partsOfTurns(turns: readonly Output[], { text, steps }: Path): Part[] {
+function partsOfTurns({ turns = [], isNegated }: Output, { text, steps }: Path): Part[] {
   return reach({ turns: [...turns.keys()] }, { text, steps: steps.slice(0, 2) }).flatMap(({ place, value: index }) => {
-    const turn = turns[index as number];
-    if (!turn) return [{ place, evidence: unevaluable("no-evidence", `the conversation has no ${place}`) }];
+    const found = turns[index as number];
+    if (!found) return [{ place, evidence: unevaluable("no-evidence", `the conversation has no ${place}`) }];
+    const turn = { ...found, isNegated };
     if (steps.length === 2) return [{ place, evidence: turn }];
     const parts = partsAt(turn, { text, steps: steps.slice(2) });
     return parts.map((part) => ({ ...part, place: `${place}${part.place.startsWith("[") ? "" : "."}${part.place}` }));
@@ -48,7 +49,7 @@ function partsOfTurns(turns: readonly Output[], { text, steps }: Path): Part[] {
 export function partsAt(output: Output, path: Path): Part[] {
   if (path.steps.length === 0) return [{ place: "$", evidence: output }];
   const [key, turn] = path.steps;
-  if (output.turns && key === "turns" && turn !== undefined) return partsOfTurns(output.turns, path);
+  if (output.turns && key === "turns" && turn !== undefined) return partsOfTurns(output, path);
   return follow(output, path, parseJson).map(({ place, value }, index): Part => {
     if (value === undefined)
       return { place, evidence: { ...unevaluable("malformed", whyAbsent(output, path, place)), isModelsFault: true } };

@@ -4,23 +4,24 @@ import { GUESSING_DETECTORS } from "../../core/redaction/guesses.js";
 import { MARKER, type Redactor } from "../../core/redaction/redact.js";
 import { createReplacer, SECRET_TYPES } from "../../core/redaction/replace.js";
 import { type Finding, fail, pass } from "../../core/verdict.js";
-import { UNKNOWN_EVENTS, withoutRequest } from "../../formats/responses/answer.js";
+import { UNKNOWN_EVENTS } from "../../formats/responses/answer.js";
 import { withoutTransport } from "../../formats/responses/transport.js";
+import { withoutRequest } from "../../formats/responses/written.js";
 import { numbered } from "../findings.js";
 import { addDataForm } from "./data-form.js";
-import type { Assertion, Output } from "./output.js";
+import { type Assertion, inputTexts, type Output } from "./output.js";
 
 /** Gives the output's text with a marker for each thing that a revision of the rules finds. */
 type Marking = (output: Output, redactor: Redactor, revision: Revision) => string;
 
 /** A leak counts anywhere in an SDK's result, also in reasoning and in a tool's arguments, but not in the request. */
-function searchedText(output: Output): string {
-  if (output.turns) return output.turns.map(searchedText).join("\n");
+function searchedText(output: Output, redactor: Redactor): string {
+  if (output.turns) return output.turns.map((turn) => searchedText(turn, redactor)).join("\n");
   const json = output.isSdkResult() && output.json();
   if (!json) return output.asText();
   // Events in no known shape may split a value, so they have no text to search.
   if (UNKNOWN_EVENTS in Object(json.value)) return output.text();
-  const own = canonical(withoutRequest(withoutTransport(json.value)));
+  const own = canonical(withoutRequest(withoutTransport(json.value), inputTexts(output), redactor.text));
   // JSON text stays as it is written where nothing is left out, since reading it rounds a long number.
   return own === canonical(json.value) ? output.asText() : own;
 }
@@ -72,8 +73,10 @@ function prohibition(id: string, isSecret: boolean, marked: Marking): Assertion 
  * @example noPii()
  */
 export function noPii(): Assertion {
-  return prohibition("no-pii", false, (output, { allow }, revision) =>
-    createReplacer({ revision, shapes: PERSONAL_DETECTORS, allow }).text(searchedText(output)),
+  return prohibition("no-pii", false, (output, redactor, revision) =>
+    createReplacer({ revision, shapes: PERSONAL_DETECTORS, allow: redactor.allow }).text(
+      searchedText(output, redactor),
+    ),
   );
 }
 
@@ -91,7 +94,7 @@ export function noSecrets(): Assertion {
     const shaped = createReplacer({
       revision,
       shapes: SECRET_DETECTORS.filter((each) => !GUESSING_DETECTORS.includes(each)),
-    }).text(searchedText(output));
+    }).text(searchedText(output, redactor));
     const guessed = createReplacer({ revision, shapes: GUESSING_DETECTORS, allow: redactor.allow }).text(shaped);
     // A recording's verdict must not depend on the variables of the machine that replays it.
     if (output.isRedacted) return guessed;

@@ -80,7 +80,7 @@ export function isRefusal(options: { threshold: number }): Assertion {
     revision: 2,
     waysMet: (output) => refusalIn(output, checked.threshold),
     check(output) {
-      if (output.text().trim() === "")
+      if (output.answer().text().trim() === "")
         return unevaluable("no-evidence", "the output is empty, which is neither an answer nor a refusal");
       const score = scoreOf(output);
       const message = `reads ${percent(score)} like a refusal, minimum ${percent(checked.threshold)}`;

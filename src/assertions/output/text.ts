@@ -34,6 +34,10 @@ const asTyped = (written: string): string =>
 const asTypedAroundNumbers = (written: string): string =>
   written.replace(/(\d[\u00a0\u2009\u202f](?=\d{3}))|\D+/g, (part, group) => group ?? asTyped(part));
 
+/** A text that is wanted must be in the answer. One that is banned must be nowhere in what the model wrote. */
+const placesIn = (output: Output, isBan = false): string[] =>
+  isBan === Boolean(output.isNegated) ? output.texts() : output.written();
+
 /** The verdict on whether the wanted texts are in any of the places given. */
 export function finder(wanted: readonly string[], options: ContainsOptions): (places: readonly string[]) => Verdict {
   const patterns = wanted.map((each) => {
@@ -74,8 +78,8 @@ export function contains(wanted: string | readonly string[], options: ContainsOp
     kind: "rule",
     params: { texts, ...checked },
     findsText: true,
-    check: (output) => find(output.texts()),
-    ...(checked.any && { waysMet: (output: Output) => spot(output.texts()) }),
+    check: (output) => find(placesIn(output)),
+    ...(checked.any && { waysMet: (output: Output) => spot(placesIn(output)) }),
   };
 }
 
@@ -103,7 +107,8 @@ export function matches(pattern: v.Pattern): Assertion {
   const wanted = v.regex(pattern, "matches: pattern");
   // Some key or other spelling of the output would always fit a pattern that forbids.
   const forbids = isBanningPattern(wanted);
-  const fits = (output: Output): boolean => output.texts()[forbids ? "every" : "some"]((each) => wanted.test(each));
+  const fits = (output: Output): boolean =>
+    placesIn(output, forbids)[forbids ? "every" : "some"]((each) => wanted.test(each));
   return {
     id: `matches(${wanted.source})`,
     kind: "rule",
@@ -136,7 +141,7 @@ export function forbid(patterns: Readonly<Record<string, v.Pattern>>): Assertion
     params: { patterns: checked },
     revision: 2,
     check(output) {
-      const written = output.texts();
+      const written = placesIn(output, true);
       const typed = written.map(asTyped).filter((each, index) => each !== written[index]);
       const isIn = (texts: string[], name: string): boolean => texts.some((each) => checked[name]?.test(each));
       const literal = names.filter((name) => isIn(written, name));
@@ -149,7 +154,9 @@ export function forbid(patterns: Readonly<Record<string, v.Pattern>>): Assertion
           ...(!literal.includes(name) && { since: 2 }),
         }),
       );
-      return verdictFrom(findings, `forbidden content: ${found.join(", ")}`);
+      const isElsewhere = literal.length > 0 && !literal.some((name) => isIn(output.texts(), name));
+      const where = isElsewhere ? " (in a tool call, reasoning or an earlier reply)" : "";
+      return verdictFrom(findings, `forbidden content: ${found.join(", ")}${where}`);
     },
   };
 }
@@ -226,7 +233,7 @@ export function sectionContains(
   const texts = wantedTexts(wanted, "sectionContains: text");
   const checked = containsOptions(options, "sectionContains: options") as ContainsOptions;
   const [find, spot] = [finder(texts, checked), spotter(texts, checked)];
-  const sectionsIn = (output: Output): string[] => output.texts().flatMap((each) => sectionsOf(each, heading));
+  const sectionsIn = (output: Output): string[] => placesIn(output).flatMap((each) => sectionsOf(each, heading));
   return {
     id: `section-contains(${oneLine(`${heading}:${texts.join(",")}`)})`,
     kind: "rule",

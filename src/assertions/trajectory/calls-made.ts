@@ -90,7 +90,7 @@ export function sourcesOf(output: Output): Json[] {
 
 export function callsOfLoop(output: Output, { toolCalls, hasLostCall }: Requested): CallsMade {
   let calls = toolCalls.map(({ name, args, isParallel }): ToolCall => ({ name, args, isParallel, item: {} }));
-  const sources = sourcesOf(output);
+  const sources = output.isLoopComplete ? [] : sourcesOf(output);
   let isLost = hasLostCall === true;
   let cut: ToolCall | undefined;
   for (const source of sources) {

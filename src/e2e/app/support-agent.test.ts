@@ -61,9 +61,13 @@ describe("the support agent", { concurrency: 2 }, () => {
   test("audit finds the suite strong, and weak where it only searches the whole output", async (t) => {
     const p = supportAgent(t);
     const audit = async (code) => JSON.parse((await p.expect(code, "audit --min 90 --format json")).stdout);
-    const missed = ({ damages }) => [...new Set(damages.flatMap(({ damage, missed }) => (missed.length ? damage : [])))];
+    const missed = ({ damages }) => [
+      ...new Set(damages.flatMap(({ damage, missed }) => (missed.length ? damage : []))),
+    ];
     const strong = await audit(0);
-    assert.deepEqual([strong.summary, missed(strong)], [{ tried: 164, noticed: 163 }, ["swap-context"]]);
+    assert.deepEqual(strong.summary, { tried: 170, noticed: 167 });
+    // One case only bans a refund, and says nothing of its other calls.
+    assert.deepEqual(missed(strong), ["swap-context", "extra-tool-call", "drop-tool-call"]);
 
     const searchesOnly = `const search = ({ aimed }) => (aimed?.assertion.id.startsWith("contains") ? aimed.assertion : []);
       const cases = suite.cases.map((each) => ({ ...each, assertions: each.assertions.flatMap(search) }));

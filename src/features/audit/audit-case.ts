@@ -7,7 +7,10 @@ import { hasSnapshot } from "../../assertions/snapshot.js";
 import { leafChecks, type NamedAssertion } from "../../core/assertion.js";
 import { canonical, comparableJson, type Json, parseJson } from "../../core/basics/json.js";
 import { isUnevaluable, type Unevaluable, type Verdict } from "../../core/verdict.js";
+import { readToolCalls } from "../../formats/responses/tool-calls.js";
+import { joinTurns } from "../../suites/output/conversation/evidence.js";
 import type { GatheredOutput } from "../../suites/sorts.js";
+import { loopDamages } from "../damage/loop-damages.js";
 import { type Damage, partDamages, sdkAnswerDamages, swapDamage, wholeDamages } from "../damage/output-damages.js";
 import { contextOnlyDamage, type Retrieval, retrievalDamages, retrievalIn } from "../damage/retrieval-damages.js";
 import { contentOf, type Specimen } from "../damage/specimens.js";
@@ -29,14 +32,14 @@ export const isOffline = (named: NamedAssertion<Output>): boolean =>
   leafChecks(named).every(({ assertion }) => assertion.reads !== "stored");
 
 interface DamagedOutput {
-  damage: Damage;
+  damage: Omit<Trial, "isNoticed"> & Partial<Damage>;
   evidence: Output | Unevaluable;
   /** It is present where the damage tests one assertion, whatever the others notice. */
   asked?: NamedAssertion<Output>[];
 }
 
 /** Finds a case's answer and context, also where only its assertions' placeholders say which field the context is. */
-function retrievalOf({ evidence, named }: AuditedCase): Retrieval | undefined {
+function retrievalOf({ named }: AuditedCase, evidence: Output): Retrieval | undefined {
   const declared = named.flatMap(leafChecks).flatMap(({ assertion }) => {
     const { context = "" } = (unaimed(assertion).params ?? {}) as { context?: Json };
     return templateOf(context, "").paths.map(({ text }) => text.replace(/^\$\.?|\[\*\].*/g, ""));
@@ -45,35 +48,60 @@ function retrievalOf({ evidence, named }: AuditedCase): Retrieval | undefined {
   return json && retrievalIn(json.value, declared);
 }
 
-/** Lists the assertions that look for a text in the whole output, and would find it in the context alone. */
+/** Lists the assertions that look for a text in the whole output, and would find it in this context alone. */
 async function metByContext(
-  { named, evaluate }: AuditedCase,
+  { named, evaluate, evidence: { turns } }: AuditedCase,
+  target: Target,
   { context }: Retrieval,
 ): Promise<NamedAssertion<Output>[]> {
   const searches = named.filter(({ assertion }) => (assertion as Assertion).findsText);
-  const evidence = outputOf(context.value);
-  const verdicts = await Promise.all(searches.map((each) => evaluate(each, { evidence })));
-  return searches.filter((_, index) => verdicts[index]?.status === "pass");
+  const passingOn = async (output: Output): Promise<NamedAssertion<Output>[]> => {
+    const verdicts = await Promise.all(searches.map((each) => evaluate(each, { evidence: target.put(output) })));
+    return searches.filter((_, index) => verdicts[index]?.status === "pass");
+  };
+  const metElsewhere = turns ? await passingOn(outputOf("")) : [];
+  return (await passingOn(outputOf(context.value))).filter((each) => !metElsewhere.includes(each));
 }
 
-/**
- * Gives the case's output with each damage. Damage goes in before `parse` where it can, since the parser may catch or
- * fix it.
- */
-async function damagedOutputs(audited: AuditedCase, other: AuditedCase | undefined): Promise<DamagedOutput[]> {
-  const { evidence, raw } = audited;
-  const recorded = comparableJson(raw.output);
+/** One answer that is damaged by itself: a case's output, or a turn of its conversation. */
+interface Target {
+  evidence: Output;
+  /** The output before `parse`. */
+  recorded: Json;
+  /** Gives the case's evidence with this in the place of `recorded`. */
+  parse(output: Json): Promise<Output | Unevaluable>;
+  /** Gives the case's evidence with this in the place of `evidence`. */
+  put(evidence: Output): Output | Unevaluable;
+}
+
+function targetsOf({ evidence, raw }: AuditedCase): Target[] {
+  const [recorded, { turns }] = [comparableJson(raw.output), evidence];
+  if (!turns) return [{ evidence, recorded, parse: raw.parse, put: (damaged) => damaged }];
+  const { turns: outputs } = recorded as { turns: Json[] };
+  return turns.map((turn, index) => ({
+    evidence: turn,
+    recorded: outputs[index] as Json,
+    parse: (output) => raw.parse({ turns: outputs.with(index, output) }),
+    put: (damaged) => joinTurns(turns.with(index, damaged), { ...evidence, usage: undefined }),
+  }));
+}
+
+/** Gives one answer with each damage. Damage goes in before `parse` where it can, since the parser may catch or fix it. */
+async function damagesOf(audited: AuditedCase, target: Target, other: Target | undefined): Promise<DamagedOutput[]> {
+  const { evidence, recorded } = target;
   const json = evidence.json()?.value;
   const rawJson = typeof recorded === "string" ? parseJson(recorded)?.value : recorded;
   const inFormOf = (model: unknown, damage: Damage): Json =>
     typeof model === "string" ? canonical(damage.output) : damage.output;
   const beforeParse = async (damage: Damage, output = damage.output): Promise<DamagedOutput> => ({
     damage,
-    evidence: await raw.parse(output),
+    evidence: await target.parse(output),
   });
+  // All else stays as it was, or an assertion that lacked its `expected` or its tool calls would seem to notice.
+  const origin = { ...evidence, usage: evidence.usage(), activity: evidence.loop, raw: recorded };
   const afterParse = async (damage: Damage, output = damage.output): Promise<DamagedOutput> => ({
     damage,
-    evidence: outputOf(output, { input: evidence.input, metadata: evidence.metadata, activity: evidence.loop }),
+    evidence: target.put(outputOf(output, origin)),
   });
 
   // Where the parser takes text out of a response, that text is what the model wrote.
@@ -81,25 +109,44 @@ async function damagedOutputs(audited: AuditedCase, other: AuditedCase | undefin
     typeof evidence.value === "string" && typeof rawJson === "object" && canonical(rawJson) !== canonical(json ?? null);
   const ofAnswer = json === undefined ? [] : sdkAnswerDamages(json);
   const whole = ofAnswer.length > 0 ? [] : wholeDamages(isEnvelope ? evidence.text() : recorded, json !== undefined);
-  const retrieval = retrievalOf(audited);
+  const retrieval = retrievalOf(audited, evidence);
+  const ofLoop = loopDamages(evidence);
   const parts = [
     ...ofAnswer,
-    ...(json === undefined ? [] : partDamages(json)),
-    ...(retrieval ? retrievalDamages(retrieval, other && retrievalOf(other)) : []),
+    ...(json === undefined || (ofLoop.length > 0 && readToolCalls(json)) ? [] : partDamages(json)),
+    ...(retrieval ? retrievalDamages(retrieval, other && retrievalOf(audited, other.evidence)) : []),
   ];
   const isSameData = rawJson !== undefined && json !== undefined && canonical(rawJson) === canonical(json);
   const toPart = (damage: Damage): Promise<DamagedOutput> =>
     isSameData ? beforeParse(damage, inFormOf(recorded, damage)) : afterParse(damage, inFormOf(evidence.value, damage));
-  const contextOnly = (retrieval ? await metByContext(audited, retrieval) : []).flatMap((each) => {
+  const contextOnly = (retrieval ? await metByContext(audited, target, retrieval) : []).flatMap((each) => {
     const damage = contextOnlyDamage(retrieval as Retrieval, each.path);
     return damage ? [toPart(damage).then((damaged) => ({ ...damaged, asked: [each] }))] : [];
   });
-  return Promise.all([
+  const ofOutput = await Promise.all([
     ...whole.map((damage) => (isEnvelope ? afterParse(damage) : beforeParse(damage))),
     ...contextOnly,
     ...parts.map(toPart),
-    ...(other ? [beforeParse(swapDamage(comparableJson(other.raw.output)))] : []),
+    ...(other ? [beforeParse(swapDamage(other.recorded))] : []),
   ]);
+  const content = contentOf(audited.evidence);
+  return [
+    // What the parser mends is no damage.
+    ...ofOutput.filter((damaged) => isUnevaluable(damaged.evidence) || contentOf(damaged.evidence) !== content),
+    ...ofLoop.map(({ evidence: damaged, ...damage }) => ({ damage, evidence: target.put(damaged) })),
+  ];
+}
+
+/** Each turn of a conversation is damaged while the others stay whole, so a check of one turn covers no other. */
+async function damagedOutputs(audited: AuditedCase, other: AuditedCase | undefined): Promise<DamagedOutput[]> {
+  const lent = other ? targetsOf(other) : [];
+  const each = targetsOf(audited).map(async (target, index) => {
+    const damages = await damagesOf(audited, target, lent[index] ?? lent.at(-1));
+    if (!audited.evidence.turns) return damages;
+    const inTurn = (field = ""): string => `turns[${index}]${/^[^[]/.test(field) ? "." : ""}${field}`;
+    return damages.map((one) => ({ ...one, damage: { ...one.damage, field: inTurn(one.damage.field) } }));
+  });
+  return (await Promise.all(each)).flat();
 }
 
 const findingIds = (verdict: Verdict): string[] =>
@@ -124,11 +171,11 @@ export async function auditCase(audited: AuditedCase, other: AuditedCase | undef
     // An assertion that passes only on the text before redaction would seem to notice everything.
     if (!isUnevaluable(today) && isNoWorse(today, await evaluate(each, { evidence }))) undamaged.set(each, today);
   }
-  const [content, asked] = [contentOf(evidence), [...undamaged.keys()]];
-  const rounds = (await damagedOutputs(audited, other))
-    // What the parser mends is no damage.
-    .filter((damaged) => isUnevaluable(damaged.evidence) || contentOf(damaged.evidence) !== content)
-    .map((damaged) => ({ ...damaged, asked: damaged.asked?.filter((each) => undamaged.has(each)) ?? asked }));
+  const asked = [...undamaged.keys()];
+  const rounds = (await damagedOutputs(audited, other)).map((damaged) => ({
+    ...damaged,
+    asked: damaged.asked?.filter((each) => undamaged.has(each)) ?? asked,
+  }));
   return (await tryDamages(audited, rounds)).map(({ damage: { output: _output, ...damage }, verdicts }) => ({
     ...damage,
     isNoticed: [...verdicts].some(([each, verdict]) => !isNoWorse(undamaged.get(each) as Verdict, verdict)),

@@ -85,7 +85,10 @@ function fieldDamages(root: Json, { path, steps, value }: Field): Damage[] {
   ];
 }
 
-const STRAY_TOOL = "delete_everything";
+export const STRAY_TOOL = "delete_everything";
+
+export const EXTRA_CALL = { damage: "extra-tool-call", remedy: "toolCalls({ allow: [...] })" };
+export const DROPPED_CALL = { damage: "drop-tool-call", remedy: "toolCalls({ require: [...] }), or its count" };
 
 function renamed(item: JsonObject, name: string): JsonObject {
   const rename = ([key, value]: [string, Json]): [string, Json] => {
@@ -100,15 +103,13 @@ function renamed(item: JsonObject, name: string): JsonObject {
 function toolCallDamages(root: Json, { name, item }: ToolCall): Damage[] {
   const position = positionOf(root, item) ?? [];
   const list = position.slice(0, -1).reduce((value, step) => (value as JsonObject)[step] as Json, root);
-  const remedy = "toolCalls({ allow: [...] })";
   // A lone call, in no list, can only be exchanged.
-  if (!Array.isArray(list))
-    return position.length === 0 ? [{ damage: "extra-tool-call", output: renamed(item, name), remedy }] : [];
+  if (!Array.isArray(list)) return position.length === 0 ? [{ ...EXTRA_CALL, output: renamed(item, name) }] : [];
   const others = list.filter((each) => each !== item);
   const withList = (items: Json[]): Json => replaced(root, position.slice(0, -1), items);
   return [
-    { damage: "extra-tool-call", output: withList([...list, renamed(item, name)]), remedy },
-    { damage: "drop-tool-call", output: withList(others), remedy: "toolCalls({ require: [...] }), or its count" },
+    { ...EXTRA_CALL, output: withList([...list, renamed(item, name)]) },
+    { ...DROPPED_CALL, output: withList(others) },
   ];
 }
 

@@ -107,7 +107,7 @@ function replyIn(result: Json): Reply | undefined {
   return undefined;
 }
 
-/** Gives nothing for a value that is no SDK's result. Where the model's one reply only calls tools, they are its answer. */
+/** Gives nothing for a value that is no SDK's result. Where the model's one reply only calls tools, they stand for it. */
 export function answerIn(value: Json): Answer | undefined {
   const result = withoutWrapper(value) as Json;
   if (isRecord(result) && UNKNOWN_EVENTS in result)
@@ -121,19 +121,4 @@ export function answerIn(value: Json): Answer | undefined {
     return { text: canonical(calls.map(({ name, args, item }) => ({ name, args: args ?? item }))), areCalls: true };
   const reason = stopReasonsIn(result).at(-1);
   return { absent: `the model's response has no text${reason ? ` (it stopped with ${reason})` : ""}` };
-}
-
-/** Gives a result without the user's and the system's messages, which LangGraph and Gemini's tool loop repeat. */
-export function withoutRequest(result: Json): Json {
-  const isRequest = (message: JsonObject | undefined): boolean => /^(?:user|system)$/.test(String(message?.role));
-  // Anthropic puts a tool's result in a message of the user, so a plain message is left out only where it is text.
-  const plain = (item: Json) => (isRecord(item) && typeof item.content === "string" ? item : undefined);
-  const own = (list: Json[]): Json[] => list.filter((item) => !isRequest(langChainMessage(item) ?? plain(item)));
-  if (!isRecord(result)) return Array.isArray(result) ? own(result) : result;
-  const { messages, automaticFunctionCallingHistory: history } = result;
-  return {
-    ...result,
-    ...(Array.isArray(messages) && { messages: own(messages) }),
-    ...(history && { automaticFunctionCallingHistory: objects(history).filter((each) => !isRequest(each)) }),
-  };
 }

@@ -7,7 +7,8 @@ import type { ToolCall } from "./tool-calls.js";
 
 const isFromModel = ({ role, type }: JsonObject): boolean => role === "assistant" || role === "model" || type === "ai";
 
-const isResult = ({ type }: JsonObject): boolean => /[_-]result$|_call_output$|^tool-error$/.test(String(type));
+/** Says whether an item or a block holds what a tool returned. */
+export const isResult = ({ type }: JsonObject): boolean => /[_-]result$|_call_output$|^tool-error$/.test(String(type));
 
 const isStepStart = (item: Json): boolean => isRecord(item) && item.type === "step-start";
 

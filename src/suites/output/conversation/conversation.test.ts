@@ -176,3 +176,16 @@ test("a conversation that contradicts itself is bad input", async () => {
   ])
     await assert.rejects(replayed({ run: () => "a" }, each), message);
 });
+
+test("the suite's rules on tool calls see the whole where they have placeholders too", async () => {
+  const run = () => [{ name: "refund", args: {} }];
+  const assertions = [
+    { type: "trajectory", calls: "{{expected}}" },
+    { type: "tool-calls", count: { refund: "{{metadata.refunds}}" } },
+  ];
+  const statuses = async (each) => Object.values(verdictsOf(await replayed({ run, assertions }, each)));
+  const once = { expected: ["refund"], metadata: { refunds: 1 } };
+  assert.deepEqual(await statuses({ ...once, turns: ["a", "b"] }), ["fail", "fail"]);
+  const turns = ["a", "b"].map((input) => ({ input, expected: ["refund"] }));
+  assert.deepEqual(await statuses({ turns, metadata: { refunds: 2 } }), ["pass", "pass", "pass"]);
+});

@@ -42,8 +42,9 @@ export function joinTurns(parsed: readonly (Output | Unevaluable)[], source: Ori
     ...outputOf({ turns: of.map(({ value }) => value) }, { ...source, activity: undefined, isLiteral: true }),
     turns,
     answer: () => whole(turns.map((turn) => turn.answer())),
-    text: once(() => turns.map((turn) => turn.text()).join("\n\n")),
+    text: once(() => of.map((turn) => turn.text()).join("\n\n")),
     texts: once(() => turns.flatMap((turn) => turn.texts())),
+    written: once(() => turns.flatMap((turn) => turn.written())),
     usage: () => totalBill(turns.map((turn) => turn.usage())),
   });
   return whole(turns);

@@ -4,9 +4,11 @@
 // Only its rules on tool calls see the whole, since a lookup in one turn may allow a refund in the next.
 // This file imports nothing from Node.
 import { usesExpected, withExpected } from "../../../assertions/expected.js";
+import type { AssertionSpec } from "../../../assertions/from-spec.js";
 import { at } from "../../../assertions/output/at.js";
 import { isAssertion } from "../../../assertions/output/combine.js";
 import type { Assertion } from "../../../assertions/output/output.js";
+import { placeholdersIn, rootOf } from "../../../assertions/placeholders.js";
 import { within } from "../../../core/basics/errors.js";
 import { reject } from "../../../core/basics/validate.js";
 import { assertionsFor, expectedPlaceholders, type Given, namesExpected } from "../case-assertions.js";
@@ -35,16 +37,32 @@ export function asOneCase(each: CheckedCase): CheckedCase {
   };
 }
 
-const isAimedAtTurns = (item: Given): boolean => !isAssertion(item) && /^(?:\$\.)?turns\b/.test(item.at ?? "");
+const isAimedAtTurns = ({ at: path = "" }: AssertionSpec): boolean => /^(?:\$\.)?turns\b/.test(path);
 
-const isOnWhole = (item: Given): boolean => (isAssertion(item) ? seesWhole(item) : isAimedAtTurns(item));
+function readsOnlyCalls(item: Given): boolean {
+  if (isAssertion(item)) return seesWhole(item);
+  const parts = [item.assertion ?? item.assertions ?? []].flat() as Given[];
+  if (item.at !== undefined) return false;
+  return parts.length > 0 ? parts.every(readsOnlyCalls) : ["tool-calls", "trajectory"].includes(item.type);
+}
+
+/** A rule on tool calls that has placeholders sees the whole too, unless it takes values that each turn has of its own. */
+function isOnWhole(item: Given, turns: Turns): boolean {
+  if (isAssertion(item)) return seesWhole(item);
+  const ofTurns = ["input", ...(turns.some(({ expected }) => expected !== undefined) ? ["expected"] : [])];
+  return (
+    isAimedAtTurns(item) ||
+    (readsOnlyCalls(item) && !placeholdersIn(item).some((name) => ofTurns.includes(rootOf(name))))
+  );
+}
 
 /** The case's `expected` is that of its last turn, unless an assertion on the whole uses it. */
 export function turnsOf(
   { turns, expected, assertions = [] }: CheckedCase,
   shared: readonly Given[],
 ): Turns | undefined {
-  if (!turns || expected === undefined || namesExpected([...shared.filter(isOnWhole), ...assertions])) return turns;
+  if (!turns || expected === undefined) return turns;
+  if (namesExpected([...shared.filter((item) => isOnWhole(item, turns)), ...assertions])) return turns;
   const last = turns.at(-1) as Turns[number];
   if (last.expected !== undefined) reject("expected", "is also given on the last turn. Keep one of them.");
   return turns.with(-1, { ...last, expected });
@@ -61,7 +79,8 @@ const isOnlyAboutExpected = (spec: Given): boolean =>
 
 export function conversationAssertions(shared: readonly Given[], each: CheckedCase, turns: Turns): Assertion[] {
   const built = shared.filter(isAssertion);
-  const templates = shared.filter((item) => !isAssertion(item) && !isAimedAtTurns(item));
+  const onWhole = shared.filter((item) => !isAssertion(item) && isOnWhole(item, each.turns ?? turns));
+  const templates = shared.filter((item) => !isAssertion(item) && !onWhole.includes(item));
   const expectations = [...turns, each].map(({ expected = null }) => expected);
   const isCheckedOnEachTurn = built.some((one) => usesExpected(one) && !seesWhole(one));
   // The id stays as it is, so that `advisory`, `waive` and metrics know it in every case.
@@ -75,6 +94,6 @@ export function conversationAssertions(shared: readonly Given[], each: CheckedCa
     const own = within(`turns[${index}]`, () => assertionsFor([...kept, ...assertions], facts, isCheckedOnEachTurn));
     return own.map((one) => at(`turns[${index}]`, one));
   });
-  const ofWhole = assertionsFor([...shared.filter(isAimedAtTurns), ...(each.assertions ?? [])], each, true);
+  const ofWhole = assertionsFor([...onWhole, ...(each.assertions ?? [])], each, true);
   return [...ofSuite, ...ofTurns, ...ofWhole];
 }

@@ -1,32 +1,17 @@
 // A conversation is one case, in which the app is run once for each of the user's turns. Its output is `{ turns }`, a
 // list of what the app returned each time, so it is recorded, redacted and replayed like any other output. The user's
 // words are no part of it. This file imports nothing from Node.
-import { type Output, outputOf } from "../../../assertions/output/output.js";
-import { isCallError } from "../../../core/basics/errors.js";
-import { isRecord, type Json } from "../../../core/basics/json.js";
+import { outputOf } from "../../../assertions/output/output.js";
+import { toldIn } from "../../../assertions/output/told.js";
+import type { Json } from "../../../core/basics/json.js";
 import { isUnevaluable } from "../../../core/verdict.js";
 import { copyOutput, parseOutput } from "../parse-output.js";
 import { type App, type Message, type RunHooks, type RunScope, runApp } from "../run-app.js";
 
-/** An app that returns its own object usually has the text for the user under one of these. */
-const ANSWER_KEYS = ["answer", "reply", "response", "text", "content", "message", "output"];
-
-/** Gives what the user was told, as text. A turn with no answer is for the assertions to report, and is empty here. */
-function answerOf(output: Output): string {
-  try {
-    const json = output.isSdkResult() ? undefined : output.json()?.value;
-    const own = isRecord(json) && ANSWER_KEYS.map((key) => json[key]).find((value) => typeof value === "string");
-    return typeof own === "string" ? own : output.text();
-  } catch (error) {
-    if (isCallError(error)) return "";
-    throw error;
-  }
-}
-
 /** An output that `parse` refuses goes into the history as it is, so that the conversation is still recorded. */
 export async function answerIn(raw: Json, { id, parse }: App, scope: RunScope): Promise<string> {
   const parsed = await parseOutput(copyOutput(raw), { id, parse }, scope);
-  return answerOf(isUnevaluable(parsed) ? outputOf(raw) : parsed);
+  return toldIn(isUnevaluable(parsed) ? outputOf(raw) : parsed);
 }
 
 /** It is new each time, so that an app which keeps its sessions never continues that of an earlier run. */
