@@ -393,10 +393,31 @@ test("a weakly tested source that moves to an excluded folder blocks, also in a 
     sources: { "a.js": TWO["a.js"] },
     leftOut: [{ path: "old/b.js", as: "excluded by the suite", source: weak }],
   };
-  assert.deepEqual((await app.run(after)).blocking, ["b.js combined-score"]);
+  const blocking = [`b.js ${BRANCHES}`, `b.js ${LINES}`, `b.js ${MUTANTS}`];
+  assert.deepEqual((await app.run(after, { update: "tighten" })).blocking, blocking);
+  assert.deepEqual((await app.run(after)).blocking, blocking);
   app.commit();
   keepCommits(app, 1);
-  assert.deepEqual((await app.run(after)).blocking, ["b.js combined-score"]);
+  assert.deepEqual((await app.run(after)).blocking, blocking);
+});
+
+test("a function that is edited or renamed as it leaves the gate blocks, and a mere namesake does not", async (t) => {
+  const app = madeProject(t);
+  await app.accept(only({ f: "a b", g: "c d e" }));
+  async function blocks(source, rest = {}) {
+    const leftOut = [{ path: "old/b.js", as: "excluded by the suite", source }];
+    return (await app.run(only({ f: "a b", ...rest }, { leftOut }))).blocking.includes(`a.js ${MUTANTS}`);
+  }
+  // The file is written with no function in it, so git shows each to be new.
+  assert.equal(await blocks({ g: "x y" }), true);
+  assert.equal(await blocks({ h: "c d x" }), true);
+  assert.equal(await blocks({ h: "c d e" }, { g: "x" }), true);
+  assert.equal(await blocks({ h: "c x y" }), false);
+  assert.equal(await blocks({ h: "c d e" }, { g: "c d e x" }), false);
+  app.commit();
+  keepCommits(app, 1);
+  assert.equal(await blocks({ g: "c x y" }), true);
+  assert.equal(await blocks({ g: "x y" }), false);
 });
 
 test("with real coverage, --base wants a reason for a lost line and none for deleted code", async (t) => {

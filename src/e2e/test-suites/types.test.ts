@@ -1,7 +1,9 @@
 // Which types a test file's run depends on, by what its tools do with them.
 import assert from "node:assert/strict";
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { gitProject } from "../support/git-project.js";
 import { project } from "../support/project.js";
 import { REPO } from "../support/shared-data.js";
 import { toolsFor } from "./reach-contract.js";
@@ -92,4 +94,38 @@ test("what Node cannot strip counts where it strips", { skip: !process.features.
   assert.deepEqual(changed("src/half.ts", "n: Amount", "n: Amount | null"), []);
   assert.deepEqual(changed("src/half.ts", /$/, "enum Unused {}"), ["stripped:src/half.ts"]);
   assert.deepEqual(changed("src/half.ts", "{ Amount }", "{ Amount, Tax }"), ["stripped:src/half.ts"]);
+});
+
+test("with checked types, branches that edit different functions merge, and the merged code is checked again", async (t) => {
+  const testOf = (name) =>
+    `import assert from "node:assert"; import { it } from "node:test"; import { ${name} } from "../lib.js";
+    it("works", () => { assert.equal(${name}(), 1); });`;
+  const app = gitProject(t, {
+    "package.json": { type: "module", scripts: { test: "tsc && node --test" } },
+    "tsconfig.json": { compilerOptions: OPTIONS },
+    "unit.suite.json": { name: "unit", pairs: "auto", mutation: false, coverage: false },
+    "lib.js": "export const f = () => 1;\n\nexport const g = () => 2 - 1;\n",
+    "test/f.test.js": testOf("f"),
+    "test/g.test.js": testOf("g"),
+    // It stands in for the checker, which is slow.
+    "check.sh": "#!/bin/sh\n",
+  });
+  chmodSync(app.path("check.sh"), 0o755);
+  app.link(".bin/tsc", app.path("check.sh"));
+  await app.expect(0, "record");
+  app.commit();
+  for (const [branch, from, to] of [
+    ["f", "=> 1", "=> 0 + 1"],
+    ["g", "2 - 1", "3 - 2"],
+  ]) {
+    app.git(`switch --quiet --create ${branch} main`);
+    app.edit("lib.js", from, to);
+    await app.expect(0, "record");
+    app.commit();
+  }
+  app.git("merge --quiet --no-edit f");
+  assert.match((await app.expect(3, "run")).stdout, /lib\.js changed/);
+  await app.expect(0, "record");
+  await app.expect(0, "run");
+  assert.equal(Object.keys(app.store()).filter((path) => path.includes("/checked-")).length, 2);
 });

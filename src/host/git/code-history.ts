@@ -16,15 +16,16 @@ export function commitOfFile(root: string, path: string): string | undefined {
   return (ask("status", "--porcelain") === "" && ask("log", "-1", "--format=%H")) || undefined;
 }
 
-/**
- * Lists the files that are new, edited or deleted since the last commit that wrote a file, up to `tip`. It gives nothing
- * where git does not have that commit.
- */
-export function changedSinceFile(root: string, path: string, tip = "HEAD"): Set<string> | undefined {
+/** Gives the last commit that wrote a file, up to `tip`. It gives nothing where git does not have that commit. */
+export function lastCommitOf(root: string, path: string, tip = "HEAD"): string | undefined {
   const last = askGit(root, ["--literal-pathspecs", "log", "-1", "--format=%H %P", tip, "--", path]);
   const [commit, parent] = last?.split(" ") ?? [];
   // The oldest commit of a shallow clone seems to have written every file.
-  if (!commit || (!parent && isShallow(root))) return undefined;
+  return !commit || (!parent && isShallow(root)) ? undefined : commit;
+}
+
+/** Lists the files that are new, edited or deleted since a commit. */
+export function changedSince(root: string, commit: string): Set<string> {
   const edited = git(root, ["diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--"]);
   return new Set([...pathsIn(edited), ...pathsIn(git(root, ["ls-files", "--others", "--exclude-standard", "-z"]))]);
 }

@@ -2,6 +2,8 @@
 // test file's known findings follow them to the case where they live today, and what was deleted is marked as obsolete.
 // It reads only names and hashes, so a run of one case or one shard sees the same as a run of all.
 import { extname, resolve } from "node:path";
+import { outlineOf } from "../../analysis/languages.js";
+import { TOP_LEVEL } from "../../analysis/outline.js";
 import { memoize, once } from "../../core/basics/memo.js";
 import { groupBy } from "../../core/basics/text.js";
 import { formatFunction, UNITS } from "../../core/gate/function-items.js";
@@ -11,9 +13,11 @@ import type { Accepted, Fitted } from "../../core/result.js";
 import { type Baseline, baselinePath } from "../../core/store/baseline.js";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
 import { isFile } from "../../host/disk.js";
-import { changedSinceFile } from "../../host/git/code-history.js";
+import { changedSince, lastCommitOf } from "../../host/git/code-history.js";
+import { filesAt } from "../../host/git/git.js";
 import type { Survey } from "../../tools/survey.js";
 import { type FunctionsOf, moveFunctions, type UngatedHome } from "./move-functions.js";
+import { ungatedHomeOf } from "./ungated-home.js";
 
 export interface FitContext {
   root: string;
@@ -44,6 +48,8 @@ interface Sides extends FitContext {
   changed(): ReadonlySet<string> | undefined;
   mayHaveChanged(path: string): boolean;
   mayHaveLostTest(): boolean;
+  /** Lists the functions that a file had when the baseline was committed. It gives nothing where the history is missing. */
+  namesBefore(path: string): readonly string[] | undefined;
 }
 
 const TESTS_PASS = "tests-pass";
@@ -138,11 +144,13 @@ function findingsFollower({
 }
 
 /**
- * Looks for a function in the new and edited files that the suite's `include` or `exclude` leaves out. Listed pairs gate
- * no other file, and code may be extracted from them, so there it looks only for the functions of a source that is gone.
+ * Looks for a function, or for what became of it, in the new and edited files that the suite's `include` or `exclude`
+ * leaves out. Listed pairs gate no other file, and code may be extracted from them, so there it looks only for the
+ * functions of a source that is gone.
  */
-function ungatedHomes({ ports, leftOut, testsNow, functionsIn, exists, changed, mayHaveChanged }: Sides): UngatedHome {
-  const homes = once(() => {
+function ungatedHomes(sides: Sides): UngatedHome {
+  const { ports, leftOut, testsNow, functionsOf, functionsIn, exists, changed, mayHaveChanged, namesBefore } = sides;
+  const ungated = once(() => {
     const extensions = new Set([...testsNow.keys()].map((id) => extname(id)));
     const allCode = (): string[] =>
       ports.files.glob(
@@ -153,11 +161,17 @@ function ungatedHomes({ ports, leftOut, testsNow, functionsIn, exists, changed, 
     const paths = (excluded ?? [...(changed() ?? allCode())]).filter(
       (path) => mayHaveChanged(path) && !testsNow.has(path),
     );
-    return new Map(
-      paths.flatMap((path) => (functionsIn(path) ?? []).map(({ name, code }) => [`${name} ${code}`, path])),
+    return paths.flatMap((path) =>
+      (functionsIn(path) ?? []).flatMap(({ name, code, lineIds }) => {
+        const isNew = (): boolean | undefined => namesBefore(path)?.every((each) => each !== name);
+        return name === TOP_LEVEL ? [] : { path, name, code, lineIds: once(lineIds), isNew };
+      }),
     );
   });
-  return (source, name, code) => (leftOut || !exists(source) ? homes().get(`${name} ${code}`) : undefined);
+  return (source, stored) =>
+    (leftOut || !exists(source)) && ungated().length > 0
+      ? ungatedHomeOf(stored, functionsOf(source) ?? [], ungated())
+      : undefined;
 }
 
 function fit(sides: Sides, suite: string): Accepted[] {
@@ -246,7 +260,16 @@ export function baselineFitter(context: FitContext): (baseline: Baseline, commit
       if (testFiles) testsBefore.set(id, testFiles);
       if (testFiles ?? functions) old.delete(id);
     }
-    const changed = once(() => changedSinceFile(root, `${STORE_FOLDER}/${baselinePath(ports, suite)}`, commit));
+    const written = once(() => lastCommitOf(root, `${STORE_FOLDER}/${baselinePath(ports, suite)}`, commit));
+    const changed = once(() => {
+      const since = written();
+      return since === undefined ? undefined : changedSince(root, since);
+    });
+    const namesBefore = memoize((path: string) => {
+      const since = written();
+      if (since === undefined) return undefined;
+      return outlineOf(filesAt(root, since, [path]).get(path) ?? "", path)?.functions.map(({ name }) => name);
+    });
     const sides: Sides = {
       ...context,
       entries,
@@ -255,6 +278,7 @@ export function baselineFitter(context: FitContext): (baseline: Baseline, commit
       isOld: (id) => old.has(id),
       exists,
       changed,
+      namesBefore,
       mayHaveChanged: (path) => changed()?.has(path) ?? true,
       mayHaveLostTest: once(() => mayAnyHaveChanged(changed(), (path) => /test|spec/i.test(path) && !exists(path))),
     };

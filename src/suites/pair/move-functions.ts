@@ -3,6 +3,7 @@ import { TOP_LEVEL } from "../../analysis/outline.js";
 import { groupBy } from "../../core/basics/text.js";
 import {
   codeOf,
+  type FunctionItems,
   formatFunction,
   isSound,
   parseFunction,
@@ -12,7 +13,7 @@ import {
 import type { Accepted } from "../../core/result.js";
 import { type Donor, extractedItems } from "./extracted-lines.js";
 
-interface TodaysFunction {
+export interface TodaysFunction {
   name: string;
   code: string;
   /** Lists the hashes of its lines. The id of an item on such a line ends with the start of one. */
@@ -23,7 +24,7 @@ interface TodaysFunction {
 export type FunctionsOf = (source: string) => readonly TodaysFunction[] | undefined;
 
 /** Gives the file outside the gate in which a function of this source lives today, if there is one. */
-export type UngatedHome = (source: string, name: string, code: string) => string | undefined;
+export type UngatedHome = (source: string, stored: FunctionItems) => string | undefined;
 
 interface Place {
   entry: Accepted;
@@ -111,16 +112,15 @@ export function moveFunctions(
     return (functionsOf(id) ?? []).flatMap(({ code, lineIds }) => (stored.has(code) ? [] : lineIds()));
   }
   function markIfUngated(place: Place): void {
-    const { entry, name, code } = place;
-    const wasTested = name !== TOP_LEVEL && parseFunction(name, textOf(place)).items.some(isSound);
-    const path = wasTested && ungatedHome(entry.case, name, code);
+    const { entry, name } = place;
+    const stored = parseFunction(name, textOf(place));
+    const path = name !== TOP_LEVEL && stored.items.some(isSound) && ungatedHome(entry.case, stored);
     if (!path) return;
-    // The removal of a known failure does not block, so a weakly tested source needs its other entries to do that.
-    for (const each of entries.filter((other) => other.case === entry.case && other.assertion === "combined-score"))
-      replaced.set(each, { ...each, fitted: { ...each.fitted, isObsolete: false } });
     const { fitted } = current(entry);
     const ungated = [...(fitted?.ungated ?? []), { name, path }];
-    replaced.set(entry, { ...current(entry), fitted: { ...fitted, isObsolete: false, ungated } });
+    // A known failure may be removed freely. What leaves with a whole source is the part of it that passed.
+    const status = cases.has(entry.case) ? entry.status : "pass";
+    replaced.set(entry, { ...current(entry), status, fitted: { ...fitted, isObsolete: false, ungated } });
   }
   for (const assertion of UNITS.keys()) {
     const own = entries.filter((entry) => entry.assertion === assertion);

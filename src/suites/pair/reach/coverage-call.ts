@@ -10,7 +10,7 @@ import { count, groupBy } from "../../../core/basics/text.js";
 import type { Performed } from "../../../core/call.js";
 import type { Piece } from "../../../core/store/pieces.js";
 import { isUnevaluable, type Unevaluable } from "../../../core/verdict.js";
-import type { CountedLine, LineCoverage } from "../../../formats/tool-reports/coverage.js";
+import type { CountedLine, LineCoverage, Tally } from "../../../formats/tool-reports/coverage.js";
 import { isInside } from "../../../host/disk.js";
 import { withScratchFolder } from "../../../host/processes/cleanup.js";
 import type { Covered } from "../../../tools/function-tools.js";
@@ -72,9 +72,11 @@ export function coverageRuns(setup: ReachSetup): CoverageRuns {
   });
 }
 
+const missedOf = ({ covered, total }: Tally): number => total - covered;
+
 /**
  * Tools count differently, so the first gives the totals. A line counts as run if any of them saw it run, and has the
- * most branches taken that any saw among as many.
+ * fewest branches missed that any saw among at least as many. V8 counts more branches as more are taken.
  */
 function unite([first = new Map(), ...others]: readonly LineCoverage[]): LineCoverage {
   function best(counted: CountedLine, other: CountedLine | undefined): CountedLine {
@@ -82,7 +84,7 @@ function unite([first = new Map(), ...others]: readonly LineCoverage[]): LineCov
     return {
       ...counted,
       ...(counted.isCovered === false && other?.isCovered && { isCovered: true }),
-      ...(own && theirs?.total === own.total && theirs.covered > own.covered && { branches: theirs }),
+      ...(own && theirs && theirs.total >= own.total && missedOf(theirs) < missedOf(own) && { branches: theirs }),
     };
   }
   return new Map(

@@ -15,6 +15,7 @@ import { pathFrom } from "../../../host/disk.js";
 import { parseInputName } from "../../../tools/file-inputs.js";
 import { type Reach, TYPES_OF_FILE } from "../../../tools/function-tools.js";
 import { readList, testLists, writeList } from "../../hash-lists.js";
+import { type CheckedRun, IN_RECEIPT, isChecked, receiptsIn } from "./check-receipts.js";
 import {
   ANYWHERE,
   contentOf,
@@ -98,6 +99,7 @@ export function reachRecords(setup: ReachSetup) {
   const { root, ports, read, suite, dependencies } = setup;
   const folder = testLists(ports, suite.name);
   const lists = new Map<string, Hashes>();
+  const receipts = receiptsIn(ports, folder);
   const codeOf = loadedCodeReader(ports, read);
   const measuredIn = memoize((loaded: Hashes) => new Set(subjectsOf(loaded, "top:").sort()));
   const withEffectsIn = memoize(
@@ -106,6 +108,7 @@ export function reachRecords(setup: ReachSetup) {
   const filesIn = memoize((inputs: Hashes) =>
     Object.keys(inputs).flatMap((name) => (NAMES_FILE.test(name) ? parseInputName(name).subject : [])),
   );
+  const inReceipt = memoize((inputs: Hashes) => Object.keys(inputs).filter((name) => inputs[name] === IN_RECEIPT));
   const loadedCodeOf = memoize((loaded: Hashes): LoadedCode => codeOf([...measuredIn(loaded)]));
   const contentHash = memoize((inputs: Hashes) =>
     shortHash(ports, Object.values(inputs).map(contentOf).filter(Boolean).sort().join()),
@@ -141,7 +144,7 @@ export function reachRecords(setup: ReachSetup) {
   /** Gives today's hashes of those of the inputs that have changed. */
   function changesAmong(launch: Launch, inputs: Hashes): (readonly [string, string])[] {
     return Object.entries(inputs).flatMap(([name, hash]) => {
-      if (name.startsWith("used:")) return [];
+      if (name.startsWith("used:") || hash === IN_RECEIPT) return [];
       const today = name.startsWith("top:")
         ? loadedCodeOf(inputs).topLevelHash(name.slice(4))
         : rehashFor(launch)(name);
@@ -149,6 +152,25 @@ export function reachRecords(setup: ReachSetup) {
     });
   }
   const changesFor = memoize((launch: Launch) => memoize((inputs: Hashes) => changesAmong(launch, inputs)));
+
+  /** Gives what a receipt is for, if the recording leaves any hash to one. */
+  function checkedRun(
+    { path, slot, launch }: TestFile,
+    { inputs }: Pick<ReachRecord, "inputs">,
+  ): CheckedRun | undefined {
+    const { installed: list } = inputs;
+    if (typeof list !== "string") return undefined;
+    const names = inReceipt(listed(list) ?? {});
+    if (names.length === 0) return undefined;
+    const checked = Object.fromEntries(names.map((name) => [name, rehashFor(launch)(name)]));
+    const ofTest = Object.entries(inputs.own).filter(([name]) => isChecked(name));
+    return {
+      test: `${path} ${slot}`,
+      list,
+      inputs: [inputs.shared, inputs.loaded, Object.fromEntries(ofTest)],
+      checked,
+    };
+  }
 
   const textHash = (path: string): string => shortHash(ports, (ports.files.text(path) ?? "").replaceAll("\r\n", "\n"));
   const mentionsOf = memoize((path) => mentionsIn(read(path)));
@@ -175,7 +197,8 @@ export function reachRecords(setup: ReachSetup) {
   }
 
   /** Gives today's hashes of the inputs that have changed since the recording. */
-  function changes({ path: test, launch }: TestFile, record: ReachRecord): Hashes {
+  function changes(file: TestFile, record: ReachRecord): Hashes {
+    const { path: test, launch } = file;
     const { own, shared, installed, loaded } = record.inputs;
     const all = [own, shared, installed, loaded].map(listed);
     if (all.includes(undefined)) return { "list:the stored list of its inputs": "missing" };
@@ -186,14 +209,17 @@ export function reachRecords(setup: ReachSetup) {
     const toCheck = isSameText ? others : ownInputs;
     const used = usedHashes(record, [toCheck, sharedInputs, loadedInputs], isSameText ? mentions : []);
     const usedNames = new Set([...Object.keys(used), ...subjectsOf(ownInputs, "used:").map((path) => `used:${path}`)]);
+    const run = checkedRun(file, record);
     return Object.fromEntries([
+      ...Object.entries(run ? receipts.changes(run) : {}),
       ...changesAmong(launch, toCheck),
       ...[sharedInputs, installedInputs, loadedInputs].flatMap(changesFor(launch)),
       ...[...usedNames].filter((name) => used[name] !== ownInputs[name]).map((name) => [name, used[name] ?? ""]),
     ]);
   }
 
-  function make({ path: test, launch, listedFor, mayLoad }: TestFile, reach: Reach, isStored: boolean): ReachRecord {
+  function make(testFile: TestFile, reach: Reach, isStored: boolean): ReachRecord {
+    const { path: test, launch, listedFor, mayLoad } = testFile;
     const hashesOf = (names: readonly string[]): Hashes =>
       Object.fromEntries(names.map((name) => [name, rehashFor(launch)(name)]));
     const files = [...reach.loaded].map(([file, missed]) => ({ file: read(pathFrom(root, file)), missed }));
@@ -216,12 +242,19 @@ export function reachRecords(setup: ReachSetup) {
     const own = hashesOf([...reach.inputs.own, ...whole.map((path) => `loaded:${path}`), ...unsure]);
     const stored = (group: keyof typeof MOST_INLINE, inputs: Hashes): Inputs =>
       isStored && Object.keys(inputs).length > MOST_INLINE[group] ? writeList(ports, folder, { inputs }) : inputs;
+    const checked = isStored && !hasFailed ? reach.inputs.installed.filter(isChecked) : [];
+    const installed = {
+      ...hashesOf(reach.inputs.installed),
+      ...Object.fromEntries(checked.map((name) => [name, IN_RECEIPT])),
+    };
     const inputs = {
       own: { ...own, ...usedHashes({ executed }, [own, shared, loaded]) },
       shared: stored("shared", shared),
       loaded: stored("loaded", loaded),
-      installed: stored("installed", hashesOf(reach.inputs.installed)),
+      installed: stored("installed", installed),
     };
+    const run = checked.length > 0 && checkedRun(testFile, { inputs });
+    if (run) receipts.write(run);
     const { facts, isLeftOut, siblings } = reach;
     return { ...facts, isLeftOut, siblings, executed, inputs, asWritten: asWritten(test) };
   }

@@ -51,15 +51,16 @@ describe("the tests of a source", () => {
     assert.deepEqual(paths(testsOf([ran("a"), ran("b")]).affected(TOP)), ["a"]);
   });
 
-  test("are another package's only where none of its own executes it", () => {
+  test("include another package's that execute it, after its own", () => {
     const record = { passed: 1, failures: [], siblings: ["lib"] };
     const launch = { home: "/shop/web" };
     const sibling = ran("sibling", { executes: ["greet"], launch, record });
     const unrun = { path: "unrun", launch, verdict: {}, mayLoad: () => [SOURCE] };
     const lent = testsOf([sibling, unrun, ran("barrel")]);
-    assert.deepEqual([paths(lent.loaders), paths(lent.unrun)], [["sibling"], ["unrun"]]);
-    const own = testsOf([sibling, unrun, ran("own", { executes: ["part"] })]);
-    assert.deepEqual([paths(own.loaders), own.unrun], [["own"], []]);
+    assert.deepEqual([paths(lent.loaders), paths(lent.unrun)], [["sibling", "barrel"], ["unrun"]]);
+    const own = testsOf([sibling, unrun, ran("own", { executes: ["greet", "part"] })]);
+    assert.deepEqual([paths(own.executing(GREET)), paths(own.unrun)], [["own", "sibling"], ["unrun"]]);
+    assert.deepEqual(paths(testsOf([ran("idle", { launch, record }), ran("barrel")]).loaders), ["barrel"]);
   });
 
   test("leave out those that fail, and those of another package that load its build", () => {

@@ -1,7 +1,7 @@
 // Finds, from the recordings of the test files, which of them load a source and which execute each of its functions.
 import { posix, resolve } from "node:path";
 import { TOP_LEVEL } from "../../../analysis/outline.js";
-import { memoize, once } from "../../../core/basics/memo.js";
+import { memoize } from "../../../core/basics/memo.js";
 import { compareText, groupBy } from "../../../core/basics/text.js";
 import { isInside } from "../../../host/disk.js";
 import type { Unit } from "./code.js";
@@ -83,15 +83,17 @@ export function sourceTestsIn(
     const isBelow = memoize((home) => isInside(home, resolve(root, source)));
     const isWithin = ({ launch }: TestFile): boolean => isBelow(launch.home);
     const isWhole = (test: RanTest): boolean => !test.measured.has(source);
-    // Another package's tests count only where the source's own do not test it, so that a package keeps its own figures.
     const folder = posix.dirname(source).replace(/^\.$/, "");
     const isSibling = ({ record }: RanTest): boolean => record.siblings?.includes(folder) === true;
     const testers = (): RanTest[] => (read(source).units().length > 1 ? executorsOf(source) : loadersOf(source));
-    const isLent = once(() => !testers().some(isWithin));
     const mayBeSibling = (test: UnrunTest): boolean =>
       test.mayLoad().includes(source) || test.siblings?.includes(folder) === true;
-    const counts = hasSiblings && isLent() && testers().some(isSibling) ? isSibling : isWithin;
-    const running = new Set(executorsOf(source).filter(counts));
+    // Other packages count once any of their tests tests the source. The source's own tests never displace them.
+    const isLent = hasSiblings && testers().some(isSibling);
+    const counts = (test: RanTest): boolean => isWithin(test) || (isLent && isSibling(test));
+    const counting = executorsOf(source).filter(counts);
+    // Its own package comes first, so that the totals are those of that package's coverage tool.
+    const running = new Set(isLent ? [...counting.filter(isWithin), ...counting] : counting);
     const loading = loadersOf(source).filter(counts);
     const own = loading.filter(({ path }) => named.includes(path));
     const closest = new Set([...own, ...[...running].filter(hasPassed)]);
@@ -111,7 +113,7 @@ export function sourceTestsIn(
       ),
       isExecuted: executors.length > 0,
       failing: [...concerned].filter(({ record }) => record.failures.length > 0),
-      unrun: unrunOf(source).filter((test) => isWithin(test) || (isLent() && mayBeSibling(test))),
+      unrun: unrunOf(source).filter((test) => isWithin(test) || mayBeSibling(test)),
     };
   };
 }
