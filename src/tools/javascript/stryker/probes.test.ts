@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { runInNewContext } from "node:vm";
 import { outlineOf } from "../../../analysis/javascript/outline/outline.js";
 import { positionsIn } from "../../../analysis/positions.js";
 import { project } from "../../../e2e/support/project.js";
 import { probesByFile, withProbes } from "./probes.js";
+import ENTERED from "./scripts/entered.cjs?raw";
 
 function probed(t, text, name = "a.js") {
   const file = project(t, { [name]: text }).path(name);
@@ -44,4 +46,16 @@ for (const [title, text, expected] of [
 test("a component's markup gets no probe", (t) => {
   const code = probed(t, "<script>\nconst f = () => 1;\n</script>\n<p>{f()}</p>", "a.svelte");
   assert.match(code, /__replaygate__[^<]*<\/script>\n<p>\{f\(\)\}<\/p>$/);
+});
+
+test("a probe's call is written down while a test has replaced the file system", (t) => {
+  const mocking = `process.noDeprecation = true;
+    const real = process.binding("fs");
+    for (const name of Object.keys(real)) real[name] = () => { throw new Error("mocked"); };
+    __replaygate__(1);`;
+  const p = project(t, { "entered.cjs": ENTERED, "mocking.cjs": mocking });
+  const env = { REPLAYGATE_ENTERED: p.path("entered"), REPLAYGATE_PROBES: "2" };
+  const strict = ["--pending-deprecation", "--throw-deprecation"];
+  execFileSync(process.execPath, [...strict, "--require", p.path("entered.cjs"), p.path("mocking.cjs")], { env });
+  assert.equal(p.read("entered"), "1\n");
 });
