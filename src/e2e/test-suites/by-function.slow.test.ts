@@ -40,6 +40,12 @@ describe("mutants by function", () => {
     assert.deepEqual(await app.recordCalls("--force"), []);
   });
 
+  test("a new entry point of the package runs the tests again, and no mutant", async (t) => {
+    const app = await facade(t);
+    app.write({ "package.json": { ...JSON.parse(app.read("package.json")), exports: "./index.js" } });
+    assert.deepEqual(await app.recordCalls(), ["test/pricing.test.js reach", "test/welcome.test.js reach"]);
+  });
+
   test("a mutant is tried again when a function that only it reaches is edited", async (t) => {
     const source = `${APP}export function check(n) {\n  return n < 0 ? refuse(n) : n;\n}\nfunction refuse(n) {\n  throw new RangeError(n);\n}\n`;
     const app = await acceptedFacade(

@@ -188,12 +188,14 @@ test("a workspace's minified build is traced to its sources, and refused when it
     "code:core/src/n.ts",
     "code:core/src/words.ts",
     "file:core/dist/index.js",
+    "keys:app/package.json#type,main,imports,exports",
+    "keys:core/package.json#type,main,imports,exports",
     RIVALS,
   ]);
 
   assert.ok(reach.inputs.own.includes("code:core/src/n.ts"));
   assert.equal(reach.siblings, undefined);
-  assert.ok(reach.inputs.own.includes("keys:core/package.json#type,main,imports,exports"));
+  assert.ok(reach.inputs.own.includes("keys:core/package.json#type,imports"));
 
   const later = new Date(Date.now() + 5000);
   utimesSync(p.path("core/src/words.ts"), later, later);

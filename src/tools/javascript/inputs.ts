@@ -88,6 +88,10 @@ export function snapshotGlobs(test: string): string[] {
 export const keysInput = (manifest: string, more: readonly string[] = []): string =>
   `keys:${manifest}#${["type", "main", "imports", "exports", ...more].join(",")}`;
 
+/** Takes `main` and `exports` out of the name of such an input. Any other name stays as it is. */
+export const withoutEntryPoints = (name: string): string =>
+  name.replace(/^(keys:.*#type),main(,imports),exports/, "$1$2");
+
 export const manifestInputs = (manifest: string, runner: Runner): string[] => [
   keysInput(manifest, runner.manifestKeys),
   `flags:${manifest}`,

@@ -21,7 +21,15 @@ import { isDotenv } from "../../../host/app/cloned-files.js";
 import { isFile, isFolder, isInside, pathFrom } from "../../../host/disk.js";
 import { installedPackage, isOwn, resolveAnywhere } from "../../../host/typescript/resolve.js";
 import { modeInputs, parseInputName } from "../../file-inputs.js";
-import { flaggedFiles, keysInput, manifestInputs, namedIn, rehashInput, snapshotGlobs } from "../inputs.js";
+import {
+  flaggedFiles,
+  keysInput,
+  manifestInputs,
+  namedIn,
+  rehashInput,
+  snapshotGlobs,
+  withoutEntryPoints,
+} from "../inputs.js";
 import { seesLayout } from "../likeness.js";
 import type { RunJob, Runner } from "../runners/runner.js";
 import type { Places } from "./builds.js";
@@ -244,9 +252,11 @@ export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, gr
     const { names: shared, code: setUp, configs } = sharedBy(run);
     const own = ownOf(run, setUp).filter((name) => !shared.includes(name));
     const manifests = manifestsOf(run);
-    const unversioned = (name: string): string => (manifests.has(name) ? name.replace("file:", "manifest:") : name);
-    const installed = [...own, ...shared].filter((name) => manifests.has(name));
-    return { own: own.map(unversioned), shared: shared.map(unversioned), installed, setUp, configs };
+    // A package's version and entry points matter to its mutants only if the tests then execute other code.
+    const forMutants = (name: string): string =>
+      manifests.has(name) ? name.replace("file:", "manifest:") : withoutEntryPoints(name);
+    const installed = [...own, ...shared].filter((name) => forMutants(name) !== name);
+    return { own: own.map(forMutants), shared: shared.map(forMutants), installed, setUp, configs };
   }
 
   return { rehash, of, importedFrom, newFileInputs };
