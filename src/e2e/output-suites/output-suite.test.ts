@@ -177,7 +177,7 @@ test("a new finding in redacted text regresses, and no input is stored with it",
   await p.expect(0, "run --update-baseline");
   p.write({ "reply.txt": "ann@corp.test, bob@corp.test" });
   await p.expect(0, "record");
-  assert.match((await p.report(1)).diff[0].message, /^1 new finding; the recording is new/);
+  assert.equal((await p.report(1)).diff[0].message, "1 new finding");
   assert.doesNotMatch(JSON.stringify(p.store()), /@corp|question/);
 });
 
