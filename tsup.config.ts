@@ -2,7 +2,12 @@ import { defineConfig, type Options } from "tsup";
 import { TEXT_LOADERS } from "./.ci/text-files.mjs";
 
 const browser = { index: "src/index.ts" };
-const node = { "index.node": "src/index.node.ts", node: "src/node.ts", setup: "src/setup.ts" };
+const node = {
+  "index.node": "src/index.node.ts",
+  node: "src/node.ts",
+  promptfoo: "src/promptfoo.ts",
+  setup: "src/setup.ts",
+};
 
 const shared: Options = {
   target: "node20",
@@ -27,7 +32,6 @@ const code: Options[] = [
     entry: {
       ...node,
       bin: "src/bin.ts",
-      promptfoo: "src/promptfoo.ts",
       "replay-child": "src/replay-child.ts",
       "job-child": "src/job-child.ts",
       "app-child": "src/app-child.ts",
@@ -54,7 +58,7 @@ const code: Options[] = [
 const types: Options = {
   ...shared,
   format: ["esm", "cjs"],
-  entry: { ...browser, node: node.node },
+  entry: { ...browser, node: node.node, promptfoo: node.promptfoo },
   dts: { only: true },
 };
 

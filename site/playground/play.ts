@@ -19,6 +19,7 @@ import { timer } from "../../src/host/web-platform.js";
 import { formatPretty, runSuite, type Suite } from "../../src/index.js";
 import { auditVerdict, formatAudit } from "../../src/reports/features/audit.js";
 import { verdictLine } from "../../src/reports/next-step.js";
+import { NOISE_HINT } from "../../src/reports/remarks.js";
 import { findingLines, findingsOf, messagesOf, rowsOf, stateOf } from "../../src/reports/rows.js";
 import { planOutputSuite } from "../../src/suites/output/plan.js";
 
@@ -123,7 +124,11 @@ async function gate(job: Job, baselines: Files): Promise<Played> {
       status: row.result?.status ?? "gone",
       state: stateOf(row),
       blocks: row.blocks,
-      messages: [...messagesOf(row), ...findingsOf(row).flatMap(findingLines)],
+      messages: [
+        ...messagesOf(row),
+        ...findingsOf(row).flatMap(findingLines),
+        ...(row.blocks && row.change?.mayBeNoise ? [`It ${NOISE_HINT}`] : []),
+      ],
     })),
     terminal: formatPretty(report, undefined, { colour: true }),
     audit: formatAudit(audit, true),

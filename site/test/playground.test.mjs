@@ -23,6 +23,7 @@ test("the playground", async (t) => {
 
   await t.test("a regression blocks, and stops blocking as one types", async () => {
     await expectGate("exit 1", `${FIELD} regressed: pass → fail`);
+    assert.match(await page.textContent("#results li.blocking"), /may be noise/);
     assert.match(await page.textContent("#terminal"), /^Changes that block\n.*BLOCKED: 1 regression \(4 pass/s);
     await page.locator("#output").evaluate((box) => {
       box.focus();

@@ -14,6 +14,10 @@ import { typeScriptProbe } from "./support/typescript-probe.js";
 test("it installs as one package with a command, the same exports everywhere, and types", async (t) => {
   const typed = `import { defineSuite, isJson, type RunReport } from "replaygate";
     import { runProject } from "replaygate/node";
+    import { ask, echo, filesIn, javascript, restoreOrder, transformed } from "replaygate/promptfoo";
+    const [prompts, providers] = [filesIn(".").prompts("a.txt"), { echo: echo() }];
+    export const brought = defineSuite({ name: "b", run: (vars, context) => ask({ prompts, providers }, vars, context), parse: restoreOrder,
+      cases: [{ id: "a", assertions: [transformed((output) => output.trim(), javascript((output, context) => output === context.vars.a))] }] });
     export const report: Promise<RunReport> = runProject(".");
     export default defineSuite({ name: "a", run: (n: number) => "x".repeat(n), parse: (raw) => raw.trim(), cases: [{ id: "a", input: 1, assertions: [isJson()] }] });
     // @ts-expect-error
@@ -34,6 +38,9 @@ test("it installs as one package with a command, the same exports everywhere, an
   );
   assert.match(names[0], /assertOutput.*runSuite/);
   assert.equal(new Set(names).size, 1);
+  const same =
+    'import("replaygate/promptfoo").then((m) => console.log(Object.keys(m).join() === Object.keys(require("replaygate/promptfoo")).sort().join()))';
+  assert.equal(await node("-e", same), "true\n");
   const tsc = await execute(
     process.execPath,
     [join(REPO, "node_modules/typescript/bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "a.mts", "a.cts"],

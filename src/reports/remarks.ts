@@ -115,12 +115,15 @@ function unmeasuredLines(results: readonly Result[], verbose: boolean): Remark[]
   });
 }
 
+/** This follows the subject of a sentence about regressions that have `mayBeNoise`. */
+export const NOISE_HINT = 'came with a new recording, and may be noise. gate: "statistical" or trials would tell';
+
 /** Says once for each suite that its regressions may be noise. */
 function noiseLines(diff: RunReport["diff"]): Remark[] {
   const doubtful = diff.filter(({ mayBeNoise, accepted }) => mayBeNoise && !accepted);
   return [...groupBy(doubtful, ({ suite }) => suite)].map(([subject, some]) => ({
     subject,
-    text: `${count(some.length, "regression")} came with a new recording, and may be noise. gate: "statistical" or trials would tell`,
+    text: `${count(some.length, "regression")} ${NOISE_HINT}`,
   }));
 }
 

@@ -10,7 +10,11 @@ const FLAGS = ts.TypeFormatFlags.NoTruncation | ts.TypeFormatFlags.InTypeAlias;
 const UNION = /(?:"[^"]*"|\b\d+)(?: \| (?:"[^"]*"|\d+))+/g;
 
 function exportsOf(folder) {
-  const entries = { replaygate: join(folder, "dist/index.d.ts"), "replaygate/node": join(folder, "dist/node.d.ts") };
+  const entries = {
+    replaygate: join(folder, "dist/index.d.ts"),
+    "replaygate/node": join(folder, "dist/node.d.ts"),
+    "replaygate/promptfoo": join(folder, "dist/promptfoo.d.ts"),
+  };
   const program = ts.createProgram(Object.values(entries), { strict: true, module: ts.ModuleKind.NodeNext, types: [] });
   const checker = program.getTypeChecker();
   const shown = (type) =>

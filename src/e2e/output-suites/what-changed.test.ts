@@ -10,7 +10,7 @@ import { formatHtml } from "../../reports/html/html.js";
 import { formatMarkdown } from "../../reports/markdown.js";
 import { formatPretty } from "../../reports/pretty.js";
 import { gitProject } from "../support/git-project.js";
-import { changesOf, project } from "../support/project.js";
+import { changesOf, execute, project } from "../support/project.js";
 
 const SNAPSHOT = { type: "snapshot" };
 const TOKEN = `ghp_${"aB3dE5fG7h".repeat(4).slice(0, 36)}`;
@@ -195,6 +195,25 @@ for (const [name, at, before, after, code, shown] of [
     assert.doesNotMatch(text + JSON.stringify(p.store()), /@example|Xk29|Qm71/);
   });
 }
+
+test("a second recording in one process is fresh after an edit to a file that the app reads again", async (t) => {
+  const p = project(t, {
+    "a.suite.mjs": `import { execFileSync } from "node:child_process";
+      import { readFileSync } from "node:fs";
+      import { contains } from "replaygate";
+      const run = () => execFileSync("git", ["--version"]) && readFileSync(new URL("a.txt", import.meta.url), "utf8");
+      export default { name: "a", run, cases: [{ id: "a", assertions: [contains("o")] }] };`,
+    "a.txt": "one",
+    "twice.mjs": `import { writeFileSync } from "node:fs";
+      import { recordProject, runProject } from "replaygate/node";
+      await recordProject(".");
+      writeFileSync("a.txt", "two");
+      await recordProject(".");
+      console.log(JSON.stringify((await runProject(".")).summary));`,
+  });
+  const { stdout, stderr } = await execute(process.execPath, ["twice.mjs"], { cwd: p.root });
+  assert.equal(stdout, '{"pass":1,"fail":0,"unevaluable":0}\n', stderr);
+});
 
 test("a snapshot is refused inside a combination, and unevaluable with no baseline", async () => {
   for (const make of [r.not, (one) => r.anyOf([one]), (one) => r.allOf([r.at("a", one)])])

@@ -6,6 +6,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { test } from "node:test";
+import { gitProject } from "../support/git-project.js";
 import { project } from "../support/project.js";
 import { REPO } from "../support/shared-data.js";
 import { providerFiles, REPLIES } from "./tables.js";
@@ -155,6 +156,76 @@ tests: [{ vars: { name: Ann }, assert: [{ type: equals, value: "bedrock:nova nor
   });
   assert.match((await p.expect(0, INIT)).stdout, /bedrock is called through promptfoo/);
   await p.expect(0, "run --live");
+});
+
+test("an edit to what a script imports or reads is gated, and a new case needs no reason", async (t) => {
+  const p = gitProject(t, {
+    "promptfooconfig.yaml": `
+prompts: [file://prompt.py:make]
+providers: [echo]
+tests:
+  - vars: { name: Ann }
+    assert:
+      - { type: javascript, value: file://check.cjs }
+      - { type: python, value: file://check.py }
+      - { type: contains, value: Ann, transform: file://trim.cjs }
+      - { type: javascript, value: output.length > 1 }
+`,
+    "prompt.py": 'from words import HI\ndef make(context):\n    return HI + open("tone.txt").read() + "Ann"\n',
+    "words.py": 'HI = "Hi"\n',
+    "tone.txt": " dear ",
+    "check.cjs": 'const { isGood } = require("./rules.cjs");\nmodule.exports = (output) => isGood(output);',
+    "trim.cjs": 'const { trim } = require("./rules.cjs");\nmodule.exports = (output) => trim(output);',
+    "rules.cjs": 'exports.isGood = (text) => text.includes("Hi");\nexports.trim = (text) => text.trim();',
+    "check.py": "from rules import is_good\ndef get_assert(output, context):\n    return is_good(output)\n",
+    "rules.py": 'def is_good(text):\n    return "Hi" in text\n',
+  });
+  await p.expect(0, INIT);
+  await p.expect(0, "record");
+  await p.expect(0, "run --update-baseline");
+  p.commit();
+
+  p.write({ "words.py": 'HI = "Bye"\n', "tone.txt": " old " });
+  p.edit("prompt.py", "Ann", "Bob");
+  assert.match((await p.report(3)).results[0].message, /prompt\.py, tone\.txt(?:,| and) words\.py changed/);
+  p.git("checkout --quiet .");
+
+  p.edit("rules.cjs", 'text.includes("Hi")', "true");
+  p.edit("rules.py", '"Hi" in text', "True");
+  const added = '{ id: "new", output: "Hi", assertions: [javascript((output) => output.length > 1)] },';
+  p.edit("promptfoo.suite.mjs", "cases: [", `cases: [${added}`);
+  const { weakenings } = await p.report(1, "--base main --forbid-weakening");
+  assert.deepEqual(weakenings.map(({ assertion }) => assertion).sort(), [
+    "contains(Ann)",
+    "javascript(check.cjs)",
+    "python(check.py:get_assert)",
+  ]);
+});
+
+test("ids hold no personal value, ignored tests stay out, and each vendor's tool keeps its schema", async (t) => {
+  const p = gitProject(t, {
+    "promptfooconfig.yaml": `
+providers:
+  - { id: "anthropic:claude-sonnet-4-5", config: { tools: [{ name: find, input_schema: { required: [sku] } }] } }
+  - id: google:gemini-2.5-pro
+    config: { tools: [{ functionDeclarations: [{ name: find, parameters: { type: OBJECT, nullable: true } }] }] }
+tests:
+  - file://*.csv
+  - file://private/customers.csv
+  - description: Refund for ann@shop.example
+    assert: [{ type: is-valid-function-call }, { type: is-refusal }, { type: bleu, value: a }, { type: rouge-n, value: a }]
+`,
+    "tests.csv": "prompt,__expected\nHi,Hello\n",
+    "private/.gitignore": "*.csv",
+    "private/customers.csv": "prompt\nI am Carol\n",
+  });
+  const { stdout } = await p.expect(0, INIT);
+  const suite = p.read("promptfoo.suite.mjs");
+  assert.match(stdout, /It does not read promptfooconfig\.yaml(?:,| and) tests\.csv\./);
+  assert.match(stdout, /git ignores private\/customers\.csv/);
+  for (const type of ["is-refusal", "bleu", "rouge-n"]) assert.match(stdout, new RegExp(`${type} .*can differ`));
+  assert.doesNotMatch(suite, /Carol|ann-shop/);
+  assert.match(suite, /find: \{ allOf: \[\{ required: \["sku"\] \}, \{ type: \["object", "null"\] \}\] \}/);
 });
 
 test("a table of promptfoo's is refused by name as cases, and one of plain variables is read", async (t) => {

@@ -82,11 +82,11 @@ test("a package of a workspace installs at the lockfile, and runs at its package
   assert.deepEqual(checkout.with, { "fetch-depth": 0, "persist-credentials": false });
   assert.deepEqual([install["working-directory"], gate["working-directory"]], [undefined, "c# 1"]);
   assert.ok(gate.run.includes(`pnpm exec replaygate run './it'\\''s' --base "$BASE" --forbid-weakening \\\n`));
-  assert.match(gate.run, /^ +--attach outputs --output /m);
+  assert.match(gate.run, /^# Add --attach outputs /m);
   const refresh = readYaml(p.read(".github/workflows/replaygate-c-1-it-s-refresh.yml"));
   assert.equal(refresh.env.STORE, "c# 1/it's/.m2aitestkit");
   for (const { run = "" } of Object.values({ ...jobs, ...refresh.jobs }).flatMap(({ steps }) => steps))
-    assert.doesNotMatch(run, /\$\{\{|update-baseline(?!=tighten)/);
+    assert.doesNotMatch(run, /\$\{\{|update-baseline(?!=tighten)|^[^#\n]*--attach/m);
 });
 
 test("no file is written over, and GitLab's own file is told what to include", (t) => {

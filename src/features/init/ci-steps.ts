@@ -19,7 +19,7 @@ export const indented = (spaces: number, lines: readonly string[]): string =>
 /** A YAML scalar that is text, whatever it holds. */
 export const quoted = (text: string): string => JSON.stringify(text);
 
-const OUTPUTS = '  --attach outputs --output "$REPORTS/replaygate.xml" --output "$REPORTS/replaygate.html"';
+const OUTPUTS = '  --output "$REPORTS/replaygate.xml" --output "$REPORTS/replaygate.html"';
 
 const recordLine = ({ command }: Layout, flags: string): string =>
   `${command("record")} --only mutation,coverage ${flags} || recorded=$?`;
@@ -31,7 +31,7 @@ const TIME_LIMIT = "--max-minutes 60";
 export const gateLines = (layout: Layout): string[] => [
   "recorded=0",
   recordLine(layout, '--stale --since "$BASE"'),
-  "# --attach outputs puts redacted inputs and outputs, and how they changed, into the reports.",
+  "# Add --attach outputs to put redacted inputs and outputs, and how they changed, into the reports.",
   `${layout.command("run")} --base "$BASE" --forbid-weakening \\`,
   OUTPUTS,
   'exit "$recorded"',

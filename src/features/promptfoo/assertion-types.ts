@@ -1,8 +1,8 @@
 // The counterpart of each of promptfoo's assertion types. A type that is not listed here is not brought.
 import { errorMessage } from "../../core/basics/errors.js";
-import { isRecord } from "../../core/basics/json.js";
+import { canonical, isRecord } from "../../core/basics/json.js";
+import { groupBy } from "../../core/basics/text.js";
 import { cannot, listed, type Settings } from "./move.js";
-
 import { yamlIfValid } from "./runtime/files.js";
 import { type Code, call, code, options } from "./source.js";
 
@@ -85,7 +85,7 @@ const contextOf = ({ context }: Given): unknown => context ?? cannot("it has no 
 
 const overlap = (name: string, usual: number, more?: object): Counterpart => ({
   make: ({ value, threshold = usual }) => call(name, value, { threshold, ...more }),
-  remark: "splits words in replaygate's way, so its score differs a little",
+  remark: "is scored in replaygate's way, so its verdict can differ from promptfoo's. Check its threshold",
 });
 
 const similar: Counterpart = {
@@ -102,13 +102,43 @@ function toolName(step: unknown): string {
   return typeof name === "string" ? name : cannot("a tool has no name");
 }
 
-const validCalls = onTools(({ tools }) => {
-  const functions = tools.flatMap((tool): Settings[] => [tool.function ?? tool]);
-  if (functions.length === 0) cannot("its providers have no tools");
-  const schemas = functions.flatMap(({ name, parameters }) => (parameters ? [[name, parameters]] : []));
-  const allow = [...new Set(functions.map(toolName))];
-  return call("toolCalls", { allow, count: { "*": { min: 1 } }, schemas: options(Object.fromEntries(schemas)) });
-});
+/** Gemini writes a schema's types in capitals, and allows null with `nullable`. */
+function asJsonSchema(schema: unknown): unknown {
+  if (Array.isArray(schema)) return schema.map(asJsonSchema);
+  if (!isRecord(schema)) return schema;
+  const inner = Object.fromEntries(Object.entries(schema).map(([key, value]) => [key, asJsonSchema(value)]));
+  if (typeof inner.type !== "string") return inner;
+  const { nullable, propertyOrdering: _order, ...rest } = inner;
+  const type = inner.type.toLowerCase();
+  return { ...rest, type: nullable ? [type, "null"] : type };
+}
+
+/** Lists the functions in a tool of any vendor, each with the schema of its arguments. */
+function functionsIn(tool: Settings): { name: string; schema: unknown }[] {
+  const ofGemini: Settings[] | undefined = tool.functionDeclarations ?? tool.function_declarations;
+  if (ofGemini)
+    return ofGemini.map((each) => ({
+      name: toolName(each),
+      schema: each.parametersJsonSchema ?? asJsonSchema(each.parameters),
+    }));
+  const own = tool.function ?? tool;
+  return [{ name: toolName(own), schema: own.parameters ?? own.input_schema }];
+}
+
+const validCalls: Counterpart = {
+  make({ tools }) {
+    const byName = groupBy(tools.flatMap(functionsIn), ({ name }) => name);
+    if (byName.size === 0) cannot("its providers have no tools");
+    // A case has the same assertions for each provider, so a call must fit the schema that each of them has.
+    const schemas = [...byName].map(([name, alike]) => {
+      const all = [...new Map(alike.flatMap(({ schema }) => (schema ? [[canonical(schema), schema]] : []))).values()];
+      return [name, all.length > 1 ? { allOf: all } : all[0]];
+    });
+    const allow = [...byName.keys()];
+    return call("toolCalls", { allow, count: { "*": { min: 1 } }, schemas: options(Object.fromEntries(schemas)) });
+  },
+  remark: "has a copy of the tools' schemas. When you edit a tool, edit that too",
+};
 
 export const COUNTERPARTS: Record<string, Counterpart> = {
   contains: containing(textOf),
@@ -133,7 +163,7 @@ export const COUNTERPARTS: Record<string, Counterpart> = {
   },
   "is-refusal": {
     make: () => call("isRefusal", { threshold: 0.6 }),
-    remark: "uses replaygate's own phrases, and cannot tell on an empty output",
+    remark: "uses replaygate's own phrases, so its verdict can differ from promptfoo's. An empty output gets none",
   },
   "rouge-n": overlap("rouge", 0.75, { variant: 1 }),
   "rouge-l": overlap("rouge", 0.75),

@@ -137,7 +137,8 @@ export function planCases(move: Move, { prompts, specs, tests, lost }: Parts) {
   }
 
   const planned = tests.map((test, at) => {
-    const id = freeName(slug(move.secrets.hide(String(test.description ?? ""))) || `test-${at + 1}`, ids);
+    // An id goes into the store and into reports, where redaction would not know an address that has become a slug.
+    const id = freeName(slug(move.secrets.redact(String(test.description ?? ""))) || `test-${at + 1}`, ids);
     const types = checksIn(test.assert).map((each) => `${each?.type} in a test that was not brought`);
     return orElse(
       () => planTest(test, id),

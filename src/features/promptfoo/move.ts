@@ -12,6 +12,8 @@ export type Settings = Record<string, any>;
 export interface Move {
   files: Files;
   glob(pattern: string): string[];
+  /** Says whether git ignores a file. */
+  isIgnored(file: string): boolean;
   secrets: Secrets;
   /** The configuration's `env`, less its secrets. */
   env: Record<string, string>;

@@ -65,12 +65,17 @@ export function secretsOf(environment: Variables, prefix: string) {
     ) as T;
   }
 
+  const hide = (text: string): string =>
+    foundIn(text).reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text);
+
   return {
     under,
     toVariables,
     /** The variables that `toVariables` has named, each with the key under which its secret stood. */
     variables: () => [...variables.values()],
+    /** Hides personal values as well as secrets. */
+    redact: (text: string): string => redactor.text(hide(text)),
     areIn: (text: string): boolean => foundIn(text).length > 0,
-    hide: (text: string): string => foundIn(text).reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text),
+    hide,
   };
 }

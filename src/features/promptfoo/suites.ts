@@ -75,7 +75,7 @@ export function planSuites(move: Move, config: Settings, name: string, folder: s
 
   if (programs.size > 0)
     move.remarks.add(
-      "dependsOn lists every file in the language of a provider's program. Narrow it to what that imports.",
+      "dependsOn lists every file in the language of a provider's program. Narrow it to what that imports, and add the other files that an exec: program reads.",
     );
   const { repeat } = { ...config.evaluateOptions, ...config.commandLineOptions };
   const suites = groups.map((group, at) => {

@@ -43,8 +43,14 @@ export function itemsOf(move: Move, given: unknown): Settings[] {
   });
 }
 
+/** What git ignores may be private, such as a table of real customers, and the suite is committed. */
+function refuseIfIgnored(move: Move, file: string): void {
+  if (move.isIgnored(file)) cannot(`git ignores ${file}, so it is not copied into a suite that is committed`);
+}
+
 function testsInFile(move: Move, file: string): unknown[] {
   if (!/\.(?:csv|jsonl|json|ya?ml)$/.test(file)) cannot("save them as CSV, JSON Lines, JSON or YAML");
+  refuseIfIgnored(move, file);
   const data = move.files.data(file);
   if (typeof data !== "string") return listed(withoutRefs(data, move.files));
   return within(file, () => (file.endsWith(".csv") ? testsInCsv(data) : readJsonLines(data).map(({ value }) => value)));
@@ -60,6 +66,7 @@ function readTest(move: Move, given: unknown, folder: string): Settings {
   const varFiles = isRecord(test.vars)
     ? []
     : listed(test.vars).map((each) => posix.join(folder, targetOf(String(each))[0]));
+  for (const file of varFiles.flatMap(move.glob)) refuseIfIgnored(move, file);
   const vars =
     varFiles.length > 0
       ? itemsOf(

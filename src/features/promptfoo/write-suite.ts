@@ -6,7 +6,8 @@ import { pathToFileURL } from "node:url";
 import * as own from "../../assertions/output/table.js";
 import { InputError, within } from "../../core/basics/errors.js";
 import { isRecord } from "../../core/basics/json.js";
-import { count, oneLine } from "../../core/basics/text.js";
+import { count, listSome, oneLine } from "../../core/basics/text.js";
+import { lackingInClone } from "../../host/app/cloned-files.js";
 import { isFile, onDisk, pathFrom, realPathOf, statOf } from "../../host/disk.js";
 import { dotenvOf } from "../../host/dotenv.js";
 import { createStoreFolder } from "../../host/file-storage.js";
@@ -98,8 +99,14 @@ export function writeSuiteFrom(configFile: string, folder: string): string[] {
 
   const environment = [...Object.entries(process.env as Record<string, string>), ...dotenvOf(root), ...dotenvOf(home)];
   const disk = createFiles(home);
+  const [files, read, lacking] = [filesIn(pathToFileURL(`${home}/`)), new Set<string>(), lackingInClone(root)];
+  function data(path: string): unknown {
+    read.add(path);
+    return files.data(path);
+  }
   const move: Move = {
-    files: filesIn(pathToFileURL(`${home}/`)),
+    files: { ...files, data },
+    isIgnored: (path) => lacking(resolve(home, path)) !== undefined,
     glob: (pattern) => disk.glob([pattern]),
     secrets: secretsOf(environment, name),
     env: {},
@@ -109,12 +116,15 @@ export function writeSuiteFrom(configFile: string, folder: string): string[] {
   const config = readConfig(move, basename(configFile));
   const plan = within(configFile, () => orElse(() => planSuites(move, config, name, pathFrom(root, home)), cannot));
   if (plan.suites.length === 0) throw new InputError(`${configFile} has no tests.`);
+  const source = sourceOf(plan, from, pathFrom(target, home));
+  const copied = [...read].filter((path) => !source.includes(JSON.stringify(path)));
   onDisk(`write in ${folder}`, () => {
     createStoreFolder(root);
-    writeFileSync(join(target, file), sourceOf(plan, from, pathFrom(target, home)), { flag: "wx" });
+    writeFileSync(join(target, file), source, { flag: "wx" });
   });
   return [
     `Wrote ${file}, with ${count(plan.cases, "case")} in ${count(plan.suites.length, "suite")}.`,
+    `From now on edit the suite. It does not read ${move.secrets.hide(listSome(copied, 10))}.`,
     ...accountOf(move),
   ];
 }

@@ -10,7 +10,7 @@ import type { Caller, FileAccess, FileView } from "./surroundings.js";
 export interface Reading extends Omit<Caller, "name"> {
   path: string;
   use: Exclude<FileAccess["use"], "entry">;
-  /** The real time of the reading, in milliseconds. */
+  /** The real time, in milliseconds, of its first reading in the latest run that made it. */
   at: number;
 }
 
@@ -21,12 +21,14 @@ export interface Heard {
   readings: Reading[];
   variables: Set<string>;
   files: FileView;
+  /** Says that another run begins. What that reads again counts as read then, so an edit between runs is no race. */
+  beginRun(): void;
 }
 
 /** Its functions must be called outside any surroundings, as those of a view are. */
 export const heardIn = memoize((_root): Heard => {
   const readings: Reading[] = [];
-  const known = new Set<string>();
+  const [known, ofThisRun] = [new Map<string, Reading>(), new Set<string>()];
   const files: FileView = (given, access) => {
     // The entries of a recursive listing show which folders it has entered.
     const [path, use] = access.use === "entry" ? [dirname(given), "list" as const] : [given, access.use];
@@ -34,16 +36,25 @@ export const heardIn = memoize((_root): Heard => {
       const { files, loading } = access.caller();
       const reading = { path, use, files: [...new Set(files.filter(isOwn))], loading };
       const key = JSON.stringify(reading);
-      if (!known.has(key)) readings.push({ ...reading, at: Date.now() });
-      known.add(key);
+      const earlier = known.get(key);
+      if (!earlier) {
+        const first = { ...reading, at: Date.now() };
+        readings.push(first);
+        known.set(key, first);
+      } else if (!ofThisRun.has(key)) earlier.at = Date.now();
+      ofThisRun.add(key);
     }
     return { isVisible: true };
   };
-  return { since: Date.now(), readings, variables: new Set(), files };
+  return { since: Date.now(), readings, variables: new Set(), files, beginRun: () => ofThisRun.clear() };
 });
 
-/** Gives the view that notes what is read in a project. A suite file must be imported with it. */
-export const tracedFiles = (root: string): FileView => heardIn(root).files;
+/** Begins a run, and gives the view that notes what is read in a project. A suite file must be imported with it. */
+export function beginTracing(root: string): FileView {
+  const heard = heardIn(root);
+  heard.beginRun();
+  return heard.files;
+}
 
 export function noteVariable(root: string, name: string): void {
   heardIn(root).variables.add(name);

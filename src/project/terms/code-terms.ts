@@ -6,6 +6,7 @@ import { argumentSites, propertySites } from "../../analysis/javascript/user-cod
 import { dependencies } from "../../assertions/judge/code.js";
 import { unaimed } from "../../assertions/output/at.js";
 import type { Assertion } from "../../assertions/output/output.js";
+import type { Scripted, ScriptPlace } from "../../assertions/scripted.js";
 import type { Check } from "../../core/assertion.js";
 import { isRecord } from "../../core/basics/json.js";
 import { metricId } from "../../core/gate/metric.js";
@@ -32,9 +33,21 @@ const MAKERS = [
   { kind: "structural", makers: ["standardSchema"], id: /^schema\((.*)\)$/s },
 ];
 
+/** Gives the code that a script reaches. Where no call is given a function with its text, the whole file counts. */
+function codeOfScript(suite: WrittenSuite, script: ScriptPlace): unknown {
+  if ("file" in script) return suite.programOf([script.file]);
+  const codes = suite.functionSites(script.text).map((place) => codeAt(suite, [place], [suite.plan.name]));
+  const found = codes.length > 0 ? codes : [codeAt(suite, [], [suite.plan.name])];
+  // A further case with the same function must change nothing for the others.
+  return [...new Set(found.map(({ own, other }) => JSON.stringify([own, other])))].sort();
+}
+
 /** Gives the code of a check that runs a user's function or program. Other checks have none. */
 export function codeOfCheck(suite: WrittenSuite, planned: PlannedCase, given: Check<object>): unknown[] | undefined {
   const check = unaimed(given);
+  const { scripts, wrapped } = check as Partial<Scripted>;
+  if (scripts)
+    return [scripts.map((each) => codeOfScript(suite, each)), (wrapped && codeOfCheck(suite, planned, wrapped)) ?? []];
   const { program } = check as Pick<Assertion, "program">;
   if (program)
     return [suite.programOf(program.command), dependencies(program.dependsOn, suite.ports).map(suite.ports.files.hash)];

@@ -1,6 +1,7 @@
 // Hashes a suite's `parse` and its custom checks. A recording with redacted text keeps these hashes, since replay
 // cannot show what an edited function would make of the raw output.
 import type { SuiteCodeHashes } from "../../core/assertion.js";
+import { groupBy } from "../../core/basics/text.js";
 import type { PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import type { LoadedSuite } from "../../core/selection.js";
@@ -19,8 +20,13 @@ export function functionHasher(
   return (planned) => {
     const checks = checksIn(suite, planned).flatMap(({ check }) => {
       const code = check.reads === "stored" ? undefined : codeOfCheck(suite, planned, check);
-      return code ? [[check.id, suite.hash(code)]] : [];
+      return code ? [{ id: check.id, hash: suite.hash(code) }] : [];
     });
-    return { parse, checks: Object.fromEntries(checks) };
+    // Checks with different code can share an id, and an edit to any of them must show.
+    const byId = [...groupBy(checks, ({ id }) => id)].map(([id, some]) => [
+      id,
+      [...new Set(some.map(({ hash }) => hash))].sort().join(),
+    ]);
+    return { parse, checks: Object.fromEntries(byId) };
   };
 }

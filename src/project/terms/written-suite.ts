@@ -3,12 +3,13 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { isCode, referencesIn } from "../../analysis/javascript/imports.js";
-import type { Module } from "../../analysis/javascript/user-code/module.js";
+import type { Module, Place } from "../../analysis/javascript/user-code/module.js";
 import { type Check, leafChecks, nameAssertions } from "../../core/assertion.js";
 import { isInputError } from "../../core/basics/errors.js";
 import { shortHash } from "../../core/basics/hash.js";
 import { canonical, comparableJson } from "../../core/basics/json.js";
 import { once } from "../../core/basics/memo.js";
+import { groupBy } from "../../core/basics/text.js";
 import { CODE } from "../../core/call.js";
 import type { Term } from "../../core/gate/terms.js";
 import type { PlannedCase } from "../../core/plan.js";
@@ -52,6 +53,20 @@ export function readSuite({ file, plan }: LoadedSuite, context: TermContext) {
     return [...paths].flatMap((path) => code.sources.moduleAt(path) ?? []);
   }
 
+  const allModules = once(modules);
+  const functionsByText = once(() => {
+    const given = allModules().flatMap((module) => {
+      const source = readFileSync(resolve(root, module.path), "utf8");
+      return module.calls
+        .flatMap((call) => call.arguments)
+        .filter(({ type }) => type === "ArrowFunctionExpression" || type === "FunctionExpression")
+        .map((node) => ({ module, node, text: source.slice(node.start, node.end) }));
+    });
+    return groupBy(given, ({ text }) => text);
+  });
+  /** Lists the places where a function with this very text is an argument. */
+  const functionSites = (text: string): Place[] => functionsByText().get(text) ?? [];
+
   function hash(value: unknown): string {
     try {
       return shortHash(ports, unrooted(canonical(comparableJson(value))));
@@ -66,7 +81,7 @@ export function readSuite({ file, plan }: LoadedSuite, context: TermContext) {
   const term = (name: string, sort: Term["sort"], value: unknown, more?: Partial<Term>): Term[] =>
     value === undefined ? [] : [{ name, sort, hash: hash(value), ...more }];
   const written: Readonly<Record<string, unknown>> = { ...plan.written };
-  return { ...context, plan, written, modules: once(modules), hash, programOf, term };
+  return { ...context, plan, written, modules: allModules, functionSites, hash, programOf, term };
 }
 
 /** Lists each check of a case, with the name of the assertion that it is or is part of. */

@@ -10,7 +10,7 @@ import { lackingInClone } from "../../host/app/cloned-files.js";
 import { clonedFiles } from "../../host/app/files.js";
 import { installNetworkHooks } from "../../host/app/network.js";
 import { type FileView, type Surroundings, within } from "../../host/app/surroundings.js";
-import { noteVariable, tracedFiles } from "../../host/app/trace.js";
+import { beginTracing, noteVariable } from "../../host/app/trace.js";
 import { installWorldHooks } from "../../host/app/world.js";
 import { dotenvOf, lendVariable, otherDotenvsOf, withoutLoaded } from "../../host/dotenv.js";
 import { refusal } from "./exchanges/asked.js";
@@ -80,7 +80,7 @@ export function projectApps(project: AppProject, closed: Surroundings = {}): Pro
       return isClosed ? refusal(`the app sent a request outside any case. ${IMPORT_IN_RUN}`) : forward();
     },
     allows: ({ sort }) => sort !== "socket" || !apps.hasReplayed,
-    files: tracedFiles(root),
+    files: beginTracing(root),
     variables: {
       added: () => Object.keys({ ...stored.env, ...stored.placeholders }),
       get(name, real, listing) {

@@ -8,6 +8,7 @@ import json
 import math
 import os
 import sys
+import sysconfig
 
 request = json.load(sys.stdin.buffer)
 outcome = {}
@@ -54,6 +55,22 @@ def as_data(value):
     return dataclasses.asdict(value) if dataclasses.is_dataclass(value) else value.model_dump()
 
 
+def note_reading(event, args):
+    if event == "open" and isinstance(args[0], (str, os.PathLike)) and not args[2] & (os.O_WRONLY | os.O_RDWR):
+        opened.add(os.path.abspath(args[0]))
+
+
+def used_files():
+    """Lists what the function imported or read, less Python's own files and those of installed packages."""
+    imported = {getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())}
+    installed = tuple(os.path.join(sysconfig.get_path(name), "") for name in ("stdlib", "purelib", "platlib"))
+    files = {os.path.abspath(file) for file in imported | opened if isinstance(file, str)}
+    own = (file for file in files if not file.startswith((*installed, "/proc/")) and not file.endswith(".pyc"))
+    return sorted(file for file in own if os.path.isfile(file) and os.access(file, os.R_OK))
+
+
+opened = set()
+sys.addaudithook(note_reading)
 function = load()
 *first, last = request["args"]
 try:
@@ -63,5 +80,6 @@ except ImportError:
     raise
 except Exception as error:
     outcome["error"] = f"{type(error).__name__}: {error}"
+outcome["used"] = used_files()
 json.dump(outcome, channel, default=as_data)
 channel.close()

@@ -3,6 +3,7 @@ import { findingsIn } from "../../../assertions/findings.js";
 import { combining, isAssertion, part } from "../../../assertions/output/combine.js";
 import { copyOf } from "../../../assertions/output/custom.js";
 import { type Assertion, type Output, outputOf } from "../../../assertions/output/output.js";
+import type { Scripted, ScriptPlace } from "../../../assertions/scripted.js";
 import { type Check, type Scope, withinTimeout } from "../../../core/assertion.js";
 import { CallError, isCallError } from "../../../core/basics/errors.js";
 import { isRecord, parseJson } from "../../../core/basics/json.js";
@@ -42,6 +43,8 @@ async function callScript(script: Script, output: Output, scope: Scope, config?:
 
 /** The code is among an assertion's parameters, so that an edit shows as a change. Its layout is not. */
 const codeOf = (script: Script): string => (script.source ?? String(script)).replace(/\s+/g, " ");
+
+const placesOf = (script: Script): readonly ScriptPlace[] => script.places ?? [{ text: String(script) }];
 
 /** A verdict's score lies between 0 and 1, but promptfoo adds up whatever number a function gives. */
 const POINTS = Symbol("points");
@@ -85,12 +88,13 @@ function scriptCheck(
   script: Script,
   options: ScriptOptions,
   read: (result: unknown) => unknown,
-): Assertion {
+): Assertion & Scripted {
   v.callable()(script, `${type}: the function`);
   return {
     id: `${options.negate ? "not-" : ""}${type}${script.label ? `(${script.label})` : ""}`,
     kind: "custom",
     params: { ...options, code: codeOf(script) },
+    scripts: placesOf(script),
     async check(output, scope) {
       try {
         return verdictOf(read(await callScript(script, output, scope, options.config)), options);
@@ -136,6 +140,8 @@ export function transformed(transform: Script, assertion: Assertion): Assertion 
     // The transform may read more of the output than the assertion does.
     reads: inner.reads === "stored" ? "stored" : undefined,
     params: { assertion: inner.params, transform: codeOf(transform) },
+    scripts: placesOf(transform),
+    wrapped: inner,
     async check(output, scope, path) {
       const value = await callScript(transform, output, scope);
       if (value === undefined || value === null) return unevaluable("malformed", "the transform returned nothing");
@@ -152,7 +158,8 @@ export function withContext(contextOf: Script, ...transforms: Script[]): Script 
     for (const transform of transforms) answer = await transform(answer, context);
     return { answer, context: await contextOf(output, context) };
   }
-  return Object.assign(split, { source: [contextOf, ...transforms].map(codeOf).join() });
+  const all = [contextOf, ...transforms];
+  return Object.assign(split, { source: all.map(codeOf).join(), places: all.flatMap(placesOf) });
 }
 
 /**

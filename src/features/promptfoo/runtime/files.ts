@@ -1,9 +1,10 @@
 // The files that a promptfoo configuration names. A suite reads them each time that it loads, so an edit to a prompt or
 // a check is gated as before.
-import { readFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isTypeScript } from "../../../analysis/javascript/imports.js";
+import type { ScriptPlace } from "../../../assertions/scripted.js";
 import { CallError, errorMessage, InputError, isInputError, within } from "../../../core/basics/errors.js";
 import { isRecord, type Json, parseJson } from "../../../core/basics/json.js";
 import { normalizeLineEnds } from "../../../core/basics/text.js";
@@ -18,8 +19,14 @@ import { ownProgram } from "../../../tools/python/interpreter.js";
 import CALL from "./call.py?raw";
 import { mapTexts } from "./template.js";
 
-/** A user's function. One that comes from a file or from Python has `source`, so that an edit to it can be seen. */
-export type Script = ((...args: unknown[]) => unknown) & { label?: string; source?: string };
+/** A user's function. One that comes from a file or from Python has its source and places, so that an edit shows. */
+export interface Script {
+  // biome-ignore lint/suspicious/noExplicitAny: code that was written for promptfoo has no types for its arguments
+  (...args: any[]): unknown;
+  label?: string;
+  source?: string;
+  places?: readonly ScriptPlace[];
+}
 
 const IMAGES: Record<string, string> = { jpg: "jpeg", jpeg: "jpeg", png: "png", gif: "gif", webp: "webp" };
 
@@ -51,6 +58,8 @@ async function callPython(folder: string, target: object, args: unknown[]): Prom
   });
   const outcome = parseJson(printed.toString())?.value;
   if (!isRecord(outcome)) throw new CallError("the Python function returned nothing that JSON can hold");
+  // An app's trace has only what this process opens. Without these, an edit to a prompt in Python would leave no sign.
+  for (const file of outcome.used as string[]) closeSync(openSync(file, "r"));
   if (outcome.asked) return context[outcome.asked as string];
   if (outcome.error) throw new Error(outcome.error as string);
   return outcome.value;
@@ -69,15 +78,16 @@ async function exportOf(path: string, name: string | undefined): Promise<unknown
   }
 }
 
+/** The readers that `filesIn` gives. */
 export type Files = ReturnType<typeof filesIn>;
 
 /**
- * Gives the readers of the files in a folder. They read each sort of file as promptfoo does.
+ * Gives the readers of the files in a folder, which is a URL or a path such as `__dirname`. They read each sort of file as promptfoo does.
  *
  * @example const files = filesIn(new URL("evals/", import.meta.url))
  */
-export function filesIn(url: URL) {
-  const folder = fileURLToPath(url);
+export function filesIn(place: URL | string) {
+  const folder = typeof place === "string" ? resolve(place) : fileURLToPath(place);
   const content = (file: string): string => within(file, () => normalizeLineEnds(readUserText(resolve(folder, file))));
   const withFiles = (value: unknown): unknown =>
     mapTexts(value, (text) => (text.startsWith("file://") ? data(text.slice("file://".length)) : text));
@@ -124,14 +134,19 @@ export function filesIn(url: URL) {
       return found(...args);
     }
     // An edit to a check must not make the app's outputs stale, so this read is not traced.
-    return Object.assign(call, { label: name ? `${file}:${name}` : file, source: unobserved(() => content(file)) });
+    const source = unobserved(() => content(file));
+    return Object.assign(call, {
+      label: name ? `${file}:${name}` : file,
+      source,
+      places: [{ file: resolve(folder, file) }],
+    });
   }
 
   /** A function of `output` and `context` in Python: one expression, or several lines with `return`. */
   function python(body: string): Script {
     const lines = body.includes("\n") ? body.split("\n") : [`return ${body}`];
     const source = ["def main(output, context):", ...lines].join("\n    ");
-    return Object.assign((...args: unknown[]) => callPython(folder, { source }, args), { source });
+    return Object.assign((...args: unknown[]) => callPython(folder, { source }, args), { source, places: [] });
   }
 
   return { folder, data, variable, prompts, exported, script, python };
