@@ -25,11 +25,14 @@ export const isSnapshotFinding = ({ id, forbidden }: Finding): boolean => forbid
 export const hasSnapshot = (item: { findings?: readonly Finding[] | undefined } | undefined): boolean =>
   item?.findings?.some(isSnapshotFinding) === true;
 
-/** The type is part of the text, since the number 20 is not the text "20". */
-const comparedText = (output: Output): string =>
-  typeof output.value === "string" || (typeof output.value === "object" && output.value !== null)
-    ? output.answer().text()
-    : `${typeof output.value} ${String(output.value)}`;
+/** The type is part of the text, since the number 20 is not the text "20", and an object is not its JSON as a text. */
+function comparedText(output: Output): string {
+  const { value } = output;
+  if (typeof value !== "string" && (typeof value !== "object" || value === null))
+    return `${typeof value} ${String(value)}`;
+  const answer = output.answer();
+  return typeof answer.value === "string" ? answer.text() : `object ${answer.text()}`;
+}
 
 /** Lists the values in an output that redaction hides. The whole shows which of them stand under a telling key. */
 function hiddenValues(output: Output, text: string, { redactor }: Scope): [type: string, value: string][] {

@@ -179,6 +179,7 @@ test("one trial that lacks a snapshot's part is neither noise nor within the pas
 for (const [name, at, before, after, code, shown] of [
   ["another part", "a", { a: 1, b: 1 }, { a: 1, b: 2 }, 0],
   ["a number as text", "a", { a: 1 }, { a: "1" }, 1, /- 1\n +\+ "1"/],
+  ["an object as text", "a", { a: { n: 1 } }, { a: '{"n":1}' }, 1],
   ["a lost item", "a[*].n", { a: [{ n: 1 }, { n: 2 }] }, { a: [{ n: 1 }] }, 1],
   ["another order", "a[*]", { a: [1, 2] }, { a: [2, 1] }, 1],
   ["a part that is gone", "a", { a: 1 }, { b: 1 }, 3],

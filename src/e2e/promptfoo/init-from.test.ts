@@ -170,32 +170,42 @@ tests:
       - { type: python, value: file://check.py }
       - { type: contains, value: Ann, transform: file://trim.cjs }
       - { type: javascript, value: output.length > 1 }
+  # This makes a second suite, which is recorded when the checks' modules are loaded already.
+  - options: { transform: "file://both.cjs:same" }
+    assert: [{ type: contains, value: Hi }]
 `,
+    "both.cjs": 'const tail = require("./tail.cjs");\nexports.same = (output) => output + tail;',
+    "tail.cjs": 'module.exports = "!";',
     "prompt.py": 'from words import HI\ndef make(context):\n    return HI + open("tone.txt").read() + "Ann"\n',
     "words.py": 'HI = "Hi"\n',
     "tone.txt": " dear ",
-    "check.cjs": 'const { isGood } = require("./rules.cjs");\nmodule.exports = (output) => isGood(output);',
+    "check.cjs":
+      'require("./both.cjs");\nconst { isGood } = require("./rules.cjs");\nmodule.exports = (output) => isGood(output);',
     "trim.cjs": 'const { trim } = require("./rules.cjs");\nmodule.exports = (output) => trim(output);',
     "rules.cjs": 'exports.isGood = (text) => text.includes("Hi");\nexports.trim = (text) => text.trim();',
     "check.py": "from rules import is_good\ndef get_assert(output, context):\n    return is_good(output)\n",
     "rules.py": 'def is_good(text):\n    return "Hi" in text\n',
   });
   await p.expect(0, INIT);
-  await p.expect(0, "record");
+  await p.expect(0, "record --concurrency 1");
   await p.expect(0, "run --update-baseline");
   p.commit();
 
   p.write({ "words.py": 'HI = "Bye"\n', "tone.txt": " old " });
   p.edit("prompt.py", "Ann", "Bob");
-  assert.match((await p.report(3)).results[0].message, /prompt\.py, tone\.txt(?:,| and) words\.py changed/);
+  p.edit("tail.cjs", "!", "?");
+  const { results } = await p.report(3);
+  assert.match(results[0].message, /prompt\.py, .*tone\.txt.* words\.py changed/);
+  assert.match(results.at(-1).message, /tail\.cjs/);
   p.git("checkout --quiet .");
 
   p.edit("rules.cjs", 'text.includes("Hi")', "true");
   p.edit("rules.py", '"Hi" in text', "True");
   const added = '{ id: "new", output: "Hi", assertions: [javascript((output) => output.length > 1)] },';
   p.edit("promptfoo.suite.mjs", "cases: [", `cases: [${added}`);
-  const { weakenings } = await p.report(1, "--base main --forbid-weakening");
-  assert.deepEqual(weakenings.map(({ assertion }) => assertion).sort(), [
+  const { base, summary } = await p.report(1, "--base main --forbid-weakening");
+  assert.equal(summary.unevaluable, 0);
+  assert.deepEqual(base.weakenings.map(({ assertion }) => assertion).sort(), [
     "contains(Ann)",
     "javascript(check.cjs)",
     "python(check.py:get_assert)",

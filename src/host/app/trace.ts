@@ -5,7 +5,7 @@ import { dirname, isAbsolute, join } from "node:path";
 import { memoize, once } from "../../core/basics/memo.js";
 import { isOwn } from "../typescript/resolve.js";
 import { scriptPath } from "./callers.js";
-import type { Caller, FileAccess, FileView } from "./surroundings.js";
+import { type Caller, current, type FileAccess, type FileView, isUntouched } from "./surroundings.js";
 
 export interface Reading extends Omit<Caller, "name"> {
   path: string;
@@ -58,6 +58,14 @@ export function beginTracing(root: string): FileView {
 
 export function noteVariable(root: string, name: string): void {
   heardIn(root).variables.add(name);
+}
+
+/** The modules that replaygate has imported for a suite which names them in a text, by who has used them. */
+export const namedModules = once(() => ({ ofApps: new Set<string>(), ofChecks: new Set<string>() }));
+
+/** Notes a use of such a module, by its real path. Only an app runs in surroundings. */
+export function noteNamedModule(path: string): void {
+  namedModules()[isUntouched(current()) ? "ofChecks" : "ofApps"].add(path);
 }
 
 const load = createRequire(join(process.execPath, "any.js"));

@@ -5,6 +5,7 @@ import { isCode, referencesIn } from "../../analysis/javascript/imports.js";
 import { isRecord } from "../../core/basics/json.js";
 import { memoize } from "../../core/basics/memo.js";
 import { isPartOfLoader, packageOf } from "../../host/app/callers.js";
+import { namedModules } from "../../host/app/trace.js";
 import { findUp, pathFrom, readConfig, readIfThere, realPathOf } from "../../host/disk.js";
 import { installedPackage, isOwn, resolveAnywhere } from "../../host/typescript/resolve.js";
 import { tsconfigReader } from "../../host/typescript/tsconfig.js";
@@ -50,12 +51,13 @@ export function importGraph(): ImportGraph {
 
 /**
  * Gives the modules that `run` can reach through `imported`. Those that no suite file leads to were loaded by a computed
- * name, which may have been this suite's. `loaded` has only the project's files.
+ * name, which may have been this suite's, unless only a check has used them. `loaded` has only the project's files.
  */
 export function modulesOfRun(graph: ImportGraph, file: string, imported: string[], loaded: string[]): Set<string> {
   const suites = [file, ...loaded.filter((each) => SUITE_FILE.test(each))];
-  const explained = graph.closure(suites);
-  const reached = graph.closure([...imported, ...loaded.filter((each) => !explained.has(each))]);
+  const { ofApps, ofChecks } = namedModules();
+  const explained = graph.closure([...suites, ...ofChecks]);
+  const reached = graph.closure([...imported, ...loaded.filter((each) => ofApps.has(each) || !explained.has(each))]);
   const mayLoadAny = [file, ...reached].some(graph.hasComputedImport);
   const modules = mayLoadAny
     ? graph.closure([...reached, ...loaded.filter((each) => !suites.includes(each))])

@@ -17,7 +17,7 @@ import { isUnevaluable, type Unevaluable, unevaluable } from "../../core/verdict
 import { isDotenv, lackingInClone, repositoryOf } from "../../host/app/cloned-files.js";
 import { unobserved } from "../../host/app/intercept.js";
 import type { FileView } from "../../host/app/surroundings.js";
-import { heardIn, loadedModules, type Reading } from "../../host/app/trace.js";
+import { heardIn, loadedModules, namedModules, type Reading } from "../../host/app/trace.js";
 import { isInside, pathFrom, readIfThere, realPathOf, statOf } from "../../host/disk.js";
 import { dotenvOf } from "../../host/dotenv.js";
 import { GENERATED } from "../../host/files.js";
@@ -130,9 +130,11 @@ function collector(
 
   function addModules(): void {
     const { files: loaded, isComplete } = loadedModules();
-    if (loaded.size === loadedCount) return;
+    // An app may come to use a module that a check has loaded already.
+    const count = loaded.size + namedModules().ofApps.size;
+    if (count === loadedCount) return;
     modules = modulesOfRun(graph, file, imported, [...loaded].filter(isProjects));
-    [loadedCount, readCount] = [loaded.size, 0];
+    [loadedCount, readCount] = [count, 0];
     for (const each of modules)
       if (loaded.has(each) || !isCode(each) || !isComplete) addPath("module", each, heard.since);
     for (const way of waysToPackages(root, [file, ...modules], loaded)) add(`package:${way}`);

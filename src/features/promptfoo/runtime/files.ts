@@ -12,7 +12,8 @@ import { readJsonc } from "../../../formats/jsonc.js";
 import { LARGEST_OUTPUT } from "../../../formats/responses/read-stream.js";
 import { readYaml } from "../../../formats/yaml/read.js";
 import { unobserved } from "../../../host/app/intercept.js";
-import { onDisk, readUserText, upwards } from "../../../host/disk.js";
+import { noteNamedModule } from "../../../host/app/trace.js";
+import { onDisk, readUserText, realPathOf, upwards } from "../../../host/disk.js";
 import { runUserCommand } from "../../../host/processes/user-command.js";
 import { importFile, typeScriptImporter } from "../../../host/typescript/loader.js";
 import { ownProgram } from "../../../tools/python/interpreter.js";
@@ -67,6 +68,7 @@ async function callPython(folder: string, target: object, args: unknown[]): Prom
 
 async function exportOf(path: string, name: string | undefined): Promise<unknown> {
   try {
+    noteNamedModule(unobserved(() => realPathOf(path)));
     const load = isTypeScript(path) ? await typeScriptImporter(dirname(path)) : importFile;
     const loaded = (await load(path)) as Record<string, Record<string, unknown> | undefined>;
     const main = loaded.default?.default ?? loaded.default ?? loaded;
