@@ -29,6 +29,8 @@ export interface OutlinedFunction extends Code {
   body: Span;
   /** The body is one expression, as that of an arrow function may be. */
   isExpression?: boolean;
+  /** A call can throw before the body starts, since a parameter is destructured or has a computed default. */
+  mayThrowOnEntry?: boolean;
   /** The tokens that count for `text`. Where two functions have the same `text`, token N is the same in both. */
   tokens: readonly Span[];
 }

@@ -3,7 +3,7 @@ import type { Code, Outline, OutlinedFunction } from "../../outline.js";
 import { holds, type Span } from "../../positions.js";
 import { bare } from "../syntax/nodes.js";
 import { parse } from "../syntax/parse.js";
-import type { Node } from "../syntax/tree.js";
+import type { Node, Pattern } from "../syntax/tree.js";
 import { codeOf, type Source } from "./code.js";
 import { componentOf, isComponent, mentionsInMarkup } from "./component.js";
 import { directivesOf } from "./directives.js";
@@ -17,6 +17,12 @@ import { spellingOf, wordsOf } from "./words.js";
 export const READS_TYPES = /\bdefine(?:Props|Emits|Model)\s*</;
 
 const spanOf = ({ start, end }: Span): Span => ({ start, end });
+
+function mayThrow(pattern: Pattern): boolean {
+  if (pattern.type === "RestElement") return mayThrow(pattern.argument);
+  if (pattern.type !== "AssignmentPattern") return pattern.type !== "Identifier";
+  return mayThrow(pattern.left) || /^(?:Call|Member|New)Expression$/.test(bare(pattern.right).type);
+}
 
 function mentionsOf(pieces: readonly Code[]): Set<string> {
   const all = new Set<string>();
@@ -59,7 +65,8 @@ export function outlineOf(text: string, path: string): Outline | undefined {
     const span = spanOf(whole);
     const body = spanOf(bare(node.body));
     const isExpression = node.body.type !== "BlockStatement";
-    return { name, span, body, isExpression, text: jsx + code.text, tokens: code.tokens, mentions };
+    const mayThrowOnEntry = node.params.some(({ pattern }) => mayThrow(pattern));
+    return { name, span, body, isExpression, mayThrowOnEntry, text: jsx + code.text, tokens: code.tokens, mentions };
   });
   // A function that is turned into text, as for a worker, runs where no coverage tool sees it.
   effects.push(...functions.filter(({ name }) => source.printed.has(name)));

@@ -49,7 +49,7 @@ const placeHash = (ports: Hasher, parts: unknown): string => shortHash(ports, JS
 export const wholeHash = (ports: Hasher, file: CodeFile): string =>
   `${file.wholeHash()}/${placeHash(ports, file.outline?.wiring ?? "")}`;
 
-const bareName = (mention: string): string => mention.replace(/^\.|\[\]$/g, "");
+export const bareName = (mention: string): string => mention.replace(/^\.|\[\]$/g, "");
 
 /** Lists all that a file mentions. One that cannot be parsed may mention anything. */
 export function mentionsIn({ outline }: CodeFile): string[] {

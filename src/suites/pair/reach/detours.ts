@@ -4,9 +4,10 @@
 
 import { resolve } from "node:path";
 import { TOP_LEVEL } from "../../../analysis/outline.js";
+import { memoize } from "../../../core/basics/memo.js";
 import { groupBy } from "../../../core/basics/text.js";
 import type { TriedMutant, WatchedCode } from "../../../tools/function-tools.js";
-import { ANYWHERE, type Detour, type Places } from "./dependencies.js";
+import { ANYWHERE, bareName, type Detour, type Places } from "./dependencies.js";
 import type { RanTest } from "./reach-call.js";
 import type { ReachSetup } from "./setup.js";
 
@@ -52,15 +53,29 @@ export function watchFor({ root, read }: ReachSetup, tests: readonly RanTest[]):
   });
   const byFile = new Map(tests.map((test) => [resolve(root, test.path), test]));
 
+  const functionsAt = ([path, name]: Place) => read(path).outline?.functions.filter((each) => each.name === name) ?? [];
+  const unprobed = entries.map(({ place }) => place).filter((place) => functionsAt(place)[0]?.mayThrowOnEntry);
+
+  /** No probe sees a call that throws in its parameters, so such a function counts wherever running code names it. */
+  function mayHaveThrown(running: readonly Place[]): Place[] {
+    const names = new Set(running.flatMap(functionsAt).flatMap(({ mentions }) => mentions.map(bareName)));
+    return unprobed.filter(([, name]) => name.split(/[.#]/).some((part) => part === "default" || names.has(part)));
+  }
+  const thrownUnder = memoize(({ executed }: RanTest) =>
+    mayHaveThrown([...executed].flatMap(([path, units]) => [...units.keys()].map((name): Place => [path, name]))),
+  );
+
   return {
     watched: entries.map(({ code }) => code),
-    detourOf({ entered, together = [] }, test) {
+    detourOf({ entered, status, together = [] }, test) {
       const file = resolve(root, test.path);
       const indexes = entered?.[file];
       if (!indexes) return ANYWHERE;
       const running = together.includes(file) ? together.flatMap((each) => byFile.get(each) ?? []) : [test];
-      const places = [...new Set(indexes)]
-        .flatMap((index) => entries.slice(index, index + 1).map(({ place }) => place))
+      const seen = [...new Set(indexes)].flatMap((index) => entries.slice(index, index + 1).map(({ place }) => place));
+      const aside = seen.filter((place) => !executes(test, place));
+      const unseen = status === "Survived" ? [] : [...thrownUnder(test), ...mayHaveThrown(aside)];
+      const places = [...seen, ...unseen]
         .filter((place) => !running.some((each) => executes(each, place)))
         .map(([path, name]): Place => [path, test.measured.has(path) ? name : TOP_LEVEL]);
       return places.length > 0 ? placesOf(places) : undefined;
