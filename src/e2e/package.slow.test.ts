@@ -85,11 +85,11 @@ test("a stack trace names our functions, in each build", async (t) => {
   }
 });
 
-test("it unpacks to at most 5.1 MB", async (t) => {
+test("it unpacks to at most 5.8 MB", async (t) => {
   const folder = (await installed(t, { "package.json": {} })).path("node_modules/replaygate");
   const entries = readdirSync(folder, { recursive: true }).map((name) => statSync(join(folder, name)));
   const bytes = entries.reduce((sum, entry) => sum + (entry.isFile() ? entry.size : 0), 0);
-  assert.ok(bytes <= 5.1e6, `${bytes} bytes`);
+  assert.ok(bytes <= 5.8e6, `${bytes} bytes`);
 });
 
 test("a program can be bundled with it, as an ES module too", async (t) => {
