@@ -267,7 +267,7 @@ test("init and init --ci need no package.json", (t) => {
   const [install, project, gate, ...more] = scripts("replaygate", "replaygate");
   assert.deepEqual([install, more], ["npm install --global ./vendor/replaygate-1.0.0.tgz\n", []]);
   assert.match(project, /pip install -r requirements-dev\.txt/);
-  assert.match(gate, /^replaygate record .*--stale .*\nreplaygate run /m);
+  assert.match(gate, /^replaygate record .*--stale .*\n#.*\nreplaygate run /m);
   assert.match(
     scripts("replaygate-refresh", "refresh")[1],
     /pip install -r requirements-dev\.txt -e '\.\[.*\]' pytest\n/,
