@@ -156,7 +156,7 @@ test("the schema for editors has exactly the keys that the loader takes", () => 
     Object.fromEntries(
       Object.entries(SPEC_TYPES).map(([type, { args, options }]) => [
         type,
-        ["type", ...Object.keys({ ...args, ...options })].sort(),
+        ["type", "at", ...Object.keys({ ...args, ...options })].sort(),
       ]),
     ),
   );
