@@ -9,6 +9,7 @@ import { checkRunner, missedIn, toolsFor } from "./reach-contract.js";
 
 const IT = 'const { it } = require("node:test");';
 const RIVALS = "rivals:the files that one import path can mean";
+const ENTRY_POINTS = "keys:package.json#type,main,imports,exports";
 const projectWith = (t, files) => project(t, { "package.json": {}, ...files }, { linked: false });
 
 test("node:test", (t) => checkRunner(t, projectWith(t, {}), { runner: "node", header: IT }));
@@ -120,7 +121,7 @@ test("the folders of import.meta.glob and require.context are inputs", async (t)
     "a.test.js": `${IT} it("a", () => { require("./src/a.js"); });`,
   });
   const { installed } = (await toolsFor(p).reach("a.test.js")).inputs;
-  assert.deepEqual(installed, ["files:content/**", "files:icons/**", "files:src/pages/**", RIVALS]);
+  assert.deepEqual(installed, ["files:content/**", "files:icons/**", "files:src/pages/**", ENTRY_POINTS, RIVALS]);
 });
 
 test("of what a runner reads, only a snapshot's file is an input", async (t) => {
@@ -158,7 +159,7 @@ test("a version in the project's own package.json is kept apart from the rest of
   const tools = toolsFor(p);
   const reach = await tools.reach("a.test.js");
   const changed = (file, from, to) => tools.changedBy(reach, () => p.edit(file, from, to));
-  assert.deepEqual(reach.inputs.installed, ["file:package.json", RIVALS]);
+  assert.deepEqual(reach.inputs.installed, ["file:package.json", ENTRY_POINTS, RIVALS]);
   assert.ok(reach.inputs.own.includes("file:test/fixtures/package.json"));
   assert.deepEqual(changed("package.json", "1.0.0", "1.0.1"), ["file:package.json"]);
   assert.deepEqual(changed("package.json", "^3", "^4"), ["file:package.json"]);
@@ -226,7 +227,7 @@ test("a package counts with all that it needs, by what is installed or else by t
     "a.test.js": `${IT} it("a", () => { require("out" + "er"); });`,
   });
   const tools = toolsFor(p);
-  const [name, ...others] = (await tools.reach("a.test.js")).inputs.installed;
+  const [, name, ...others] = (await tools.reach("a.test.js")).inputs.installed;
   assert.deepEqual([name.split("@")[0], others], ["package:. > outer", [RIVALS]]);
   const recorded = tools.rehash(name);
   p.edit("node_modules/inner/package.json", "1.0.0", "2.0.0");
