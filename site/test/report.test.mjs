@@ -91,11 +91,9 @@ test("the keyboard alone reaches the source and the filters, and the focus shows
   await page.keyboard.press("Enter");
   assert.match((await focused())[0], /^ {2}if \(subtotal >= FREE_FROM\).*Mutant new survived- a >= b/);
   assert.match((await texts(".cold")).join(), /^not run {2}return \(grams[^,]*$/);
-  for (const key of ["/", "Tab", "Tab", "Tab", "ArrowDown"]) await page.keyboard.press(key);
-  assert.deepEqual(await texts("#list h3"), ["bills › hosting", "unit › src/shipping.js"]);
-  await page.keyboard.press("ArrowDown");
+  for (const key of ["/", "Tab", "Tab", "Tab", "Tab", "ArrowDown"]) await page.keyboard.press(key);
   assert.deepEqual(await texts("#list h3"), ["bills › hosting"]);
-  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
   assert.equal(await shown(), "2 results");
   await page.locator("#sources summary").press("Enter");
   await page.locator("#sources .cold").waitFor();
