@@ -14,9 +14,12 @@ export async function answerIn(raw: Json, { id, parse }: App, scope: RunScope): 
   return toldIn(isUnevaluable(parsed) ? outputOf(raw) : parsed);
 }
 
-/** It is new each time, so that an app which keeps its sessions never continues that of an earlier run. */
+/**
+ * It is new each time, so that an app which keeps its sessions never continues that of an earlier run. It need not be
+ * secret, and older versions of jest give a test no `crypto`.
+ */
 function newSession(): string {
-  const digits = Array.from(crypto.getRandomValues(new Uint8Array(30)), (byte) => (byte % 16).toString(16)).join("");
+  const digits = Array.from({ length: 30 }, () => Math.floor(Math.random() * 16).toString(16)).join("");
   return digits.replace(/(.{8})(.{4})(.{3})(.{3})/, "$1-$2-4$3-a$4-");
 }
 
