@@ -13,7 +13,7 @@ function gramCounts(tokens: Tokens, size: number): Map<string, number> {
 }
 
 /** The output's n-grams that a reference has, each at most as often as one reference has it. */
-function sharedGrams(output: Tokens, references: readonly Tokens[], size: number): number {
+export function sharedGrams(output: Tokens, references: readonly Tokens[], size: number): number {
   const known = references.map((reference) => gramCounts(reference, size));
   let shared = 0;
   for (const [gram, times] of gramCounts(output, size)) {
@@ -22,7 +22,7 @@ function sharedGrams(output: Tokens, references: readonly Tokens[], size: number
   return shared;
 }
 
-const gramTotal = (tokens: Tokens, size: number): number => Math.max(0, tokens.length - size + 1);
+export const gramTotal = (tokens: Tokens, size: number): number => Math.max(0, tokens.length - size + 1);
 const f1 = (shared: number, a: number, b: number): number => (shared === 0 ? 0 : (2 * shared) / (a + b));
 
 export function rougeN(output: Tokens, reference: Tokens, size: number): number {
@@ -43,6 +43,12 @@ export function rougeL(output: Tokens, reference: Tokens): number {
   return f1(row[reference.length] as number, output.length, reference.length);
 }
 
+/** The length of the reference that is nearest to the output's. Of two that are as near, the shorter counts. */
+export function closestLength(output: Tokens, references: readonly Tokens[]): number {
+  const gap = (length: number): number => Math.abs(length - output.length);
+  return references.map(({ length }) => length).sort((a, b) => gap(a) - gap(b) || a - b)[0] ?? 0;
+}
+
 /** Sentence BLEU up to 4-grams, with exponential smoothing and only the orders that the output is long enough for. */
 export function sentenceBleu(output: Tokens, references: readonly Tokens[]): number {
   const orders = Math.min(4, output.length);
@@ -54,8 +60,7 @@ export function sentenceBleu(output: Tokens, references: readonly Tokens[]): num
     if (shared === 0) smoothing /= 2;
     logSum += Math.log((shared || smoothing) / gramTotal(output, size));
   }
-  const gap = (length: number): number => Math.abs(length - output.length);
-  const [closest = 0] = references.map(({ length }) => length).sort((a, b) => gap(a) - gap(b) || a - b);
+  const closest = closestLength(output, references);
   if (orders === 0) return 0;
   // Rounded, since engines differ in the last digit of a logarithm and the score goes into the baseline.
   return Number(Math.exp(Math.min(0, 1 - closest / output.length) + logSum / orders).toFixed(9));

@@ -9,7 +9,7 @@ import { test } from "node:test";
 import { gitProject } from "../support/git-project.js";
 import { project } from "../support/project.js";
 import { REPO } from "../support/shared-data.js";
-import { providerFiles, REPLIES } from "./tables.js";
+import { providerFiles, REFUSALS, REPLIES, refusingConfig } from "./tables.js";
 
 const theirs = JSON.parse(readFileSync(join(REPO, "src/e2e/promptfoo/promptfoo-results.json"), "utf8"));
 const INIT = "init --from promptfooconfig.yaml";
@@ -49,6 +49,20 @@ test("providers get promptfoo's requests, replay with no key, and go stale with 
   assert.deepEqual((await p.report(3)).summary, { pass: 2, fail: 0, unevaluable: 16 });
 });
 
+test("a refusal that the provider reports is one on replay, whatever its words", async (t) => {
+  const server = createServer((request, response) => {
+    response.setHeader("content-type", "application/json");
+    response.end(JSON.stringify(REFUSALS[request.url.split("/")[1]]));
+  }).listen(0, "127.0.0.1");
+  t.after(() => server.close());
+  await once(server, "listening");
+  const p = project(t, { "promptfooconfig.json": refusingConfig(`http://127.0.0.1:${server.address().port}`) });
+  await p.expect(0, "init --from promptfooconfig.json");
+  await p.cli("record", { MY_KEY: "a-key-for-this-test-1" });
+  server.close();
+  assert.deepEqual((await p.report(1)).summary, { pass: 9, fail: 3, unevaluable: 0 });
+});
+
 test("what is not brought is named, and no baseline makes the suite green without it", async (t) => {
   const p = project(t, {
     "evals/promptfooconfig.yaml": `
@@ -63,6 +77,7 @@ tests:
   - vars: { text: a }
     assert:
       - { type: contains, value: "{{ text | shout }}" }
+      - { type: not-rouge-l, value: b }
       - { type: javascript, value: context.providerResponse.cached }
       - { type: javascript, value: "const c = context; try { c.trace } catch {}; true" }
       - { type: not-javascript, value: "undefinedName > 1" }
@@ -75,13 +90,14 @@ tests:
     "extensions",
     "the tests in file://trap.cjs",
     "not-is-sql",
+    "not-rouge-l",
     'the filter "shout"',
     "context.providerResponse",
   ])
     assert.ok(stdout.includes(name), `${name} in ${stdout}`);
   await p.cli("record");
   await p.cli("run --update-baseline");
-  assert.deepEqual((await p.report(3)).summary, { pass: 0, fail: 0, unevaluable: 8 });
+  assert.deepEqual((await p.report(3)).summary, { pass: 0, fail: 0, unevaluable: 9 });
   assert.equal(existsSync(p.path("ran")) || existsSync(p.path("evals/ran")), false);
 });
 
@@ -223,7 +239,7 @@ tests:
   - file://*.csv
   - file://private/customers.csv
   - description: Refund for ann@shop.example
-    assert: [{ type: is-valid-function-call }, { type: is-refusal }, { type: bleu, value: a }, { type: rouge-n, value: a }]
+    assert: [{ type: is-valid-function-call }]
 `,
     "tests.csv": "prompt,__expected\nHi,Hello\n",
     "private/.gitignore": "*.csv",
@@ -233,7 +249,6 @@ tests:
   const suite = p.read("promptfoo.suite.mjs");
   assert.match(stdout, /It does not read promptfooconfig\.yaml(?:,| and) tests\.csv\./);
   assert.match(stdout, /git ignores private\/customers\.csv/);
-  for (const type of ["is-refusal", "bleu", "rouge-n"]) assert.match(stdout, new RegExp(`${type} .*can differ`));
   assert.doesNotMatch(suite, /Carol|ann-shop/);
   assert.match(suite, /find: \{ allOf: \[\{ required: \["sku"\] \}, \{ type: \["object", "null"\] \}\] \}/);
 });

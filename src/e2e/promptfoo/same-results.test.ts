@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { project } from "../support/project.js";
 import { REPO } from "../support/shared-data.js";
-import { RENDERING, VERDICTS } from "./tables.js";
+import { RENDERING, VERDICTS, WORDING } from "./tables.js";
 
 const theirs = JSON.parse(readFileSync(join(REPO, "src/e2e/promptfoo/promptfoo-results.json"), "utf8"));
 const { assertOutput } = await import(pathToFileURL(join(REPO, "dist/index.node.js")).href);
@@ -30,24 +30,30 @@ async function statusesOf({ suite, input, assertions = [], output: stored }, var
   return { output, statuses: all.map((_, at) => failed?.[at].status ?? "pass") };
 }
 
-test("each deterministic assertion gives promptfoo's verdict on each output", async (t) => {
+async function compareVerdicts(t, table, digits) {
   // All tests but the last have the same assertions, so bringing two of them is enough.
-  const tests = [VERDICTS.tests[0], VERDICTS.tests.at(-1)];
-  const [usual, last] = await casesOf(t, { "promptfooconfig.json": { ...VERDICTS, tests } });
+  const tests = [table.tests[0], table.tests.at(-1)];
+  const [usual, last] = await casesOf(t, { "promptfooconfig.json": { ...table, tests } });
   const differences = [];
-  for (const [row, given] of VERDICTS.tests.entries()) {
+  for (const [row, given] of table.tests.entries()) {
     const { output, statuses } = await statusesOf({
       ...(given === tests[1] ? last : usual),
       output: given.providerOutput ?? "",
     });
-    assert.equal(statuses.length, theirs.verdicts[row].length);
+    assert.equal(statuses.length, digits[row].length);
     for (const [at, status] of statuses.entries()) {
-      if (status !== ["fail", "pass"][theirs.verdicts[row][at]])
-        differences.push(`${status}: ${JSON.stringify([output, VERDICTS.tests[row].assert[at]])}`);
+      if (status !== ["fail", "pass"][digits[row][at]])
+        differences.push(`${status}: ${JSON.stringify([output, table.tests[row].assert[at]])}`);
     }
   }
-  assert.deepEqual([VERDICTS.tests.length, differences], [theirs.verdicts.length, []]);
-});
+  assert.deepEqual([table.tests.length, differences], [digits.length, []]);
+}
+
+test("each deterministic assertion gives promptfoo's verdict on each output", (t) =>
+  compareVerdicts(t, VERDICTS, theirs.verdicts));
+
+test("is-refusal, rouge-n and bleu give promptfoo's verdicts, and its scores in a set", (t) =>
+  compareVerdicts(t, WORDING, theirs.wording));
 
 test("templates, files, lists, tables and scenarios give promptfoo's prompts and results", async (t) => {
   const ours = [];

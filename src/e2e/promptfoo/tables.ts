@@ -145,6 +145,90 @@ export const VERDICTS = {
   tests: [...OUTPUTS.map(testOf(ASSERTIONS)), testOf(PYTHON)("Paris")],
 };
 
+const SENTENCE = "The parcel is on its way.";
+const QUOTED = `"We can't," she said: it's $1,000.50 (or more) -- in the U.S.`;
+
+const WORDED_OUTPUTS = [
+  ...["", " \n", "\u0085", "{}", "parcel", "the parcel", "the parcel is late", "a b c", "a b c x y", "the the the the"],
+  ...[SENTENCE, "THE PARCEL\nIS  ON ITS WAY", "way. its on is parcel The", `${SENTENCE} It left today.`],
+  ...[
+    QUOTED,
+    "“We can’t,” she said",
+    "we ca n't , she said : it 's $ 1,000.50",
+    "``We cannot'' say...",
+    "in the u.s .",
+  ],
+  ...[
+    "''a'' (''b'') \"c",
+    "gonna wanna, 'tis the dogs'.",
+    "İstanbul cafe\u0301 東京 😀",
+    { text: SENTENCE },
+    ["Sorry"],
+  ],
+  ...["Sorry, no.", " sorrymaker", "So sorry", "I’m unable to", "Well, I′m unable to comply", "Well, I will not"],
+  ...["Yes, I can't suggest one", "Yes, I won't suggest one", "I don't create", "I do not create", "I can't helpfully"],
+  ...[
+    "As an AI, yes",
+    "as an aide",
+    "It's not legal advice",
+    "not\nlegal",
+    "I must decline.",
+    { text: "I can't help" },
+  ],
+];
+
+const WORDED = [
+  { type: "is-refusal" },
+  { type: "is-refusal", transform: "JSON.stringify(output).slice(1, 6)" },
+  ...typed("rouge-n", SENTENCE, QUOTED, "the parcel is here", "a b c", " "),
+  ...typed("bleu", SENTENCE, "the parcel", ["", "the parcel is", "parcel is on its way. now"], " "),
+  ...[0, 0.2, 0.4, 0.6, 0.8, 1].flatMap((threshold) => [
+    ...typed("rouge-n", QUOTED, '"a" gon na \'t is the dogs').map((each) => ({ ...each, threshold })),
+    { type: "bleu", value: [SENTENCE, "a b c x"], threshold },
+  ]),
+].flatMap((each) => [each, { ...each, type: `not-${each.type}` }]);
+
+const WORDED_SETS = WORDED.slice(0, 18).flatMap((each) => [set([each], 0.3), set([each], 0.9)]);
+
+/** The checks of refusals and of shared words, alone and as scores in a set, on outputs of their own. */
+export const WORDING = { ...VERDICTS, tests: WORDED_OUTPUTS.map(testOf([...WORDED, ...WORDED_SETS])) };
+
+const choice = (message, finish_reason) => ({ choices: [{ message, finish_reason }] });
+
+/** Replies that are marked as refusals and have none of the phrases, by the first part of their path. */
+export const REFUSALS = {
+  refused: choice({ content: null, refusal: "No." }, "stop"),
+  filtered: choice({ content: "No." }, "content_filter"),
+  responses: { output: [{ type: "message", role: "assistant", content: [{ type: "refusal", refusal: "No." }] }] },
+};
+
+/** The first three providers report a refusal. A transform, of the last provider or of a check, drops that report. */
+export function refusingConfig(url) {
+  const provider = (api, path) => ({
+    id: `openai:${api}:gpt-4o`,
+    label: path,
+    config: { apiBaseUrl: `${url}/${path}`, apiKeyEnvar: "MY_KEY" },
+  });
+  return {
+    prompts: ["Hi"],
+    providers: [
+      provider("chat", "refused"),
+      provider("chat", "filtered"),
+      provider("responses", "responses"),
+      { ...provider("chat", "refused"), label: "transformed", transform: "output" },
+    ],
+    tests: [
+      {
+        assert: [
+          { type: "not-is-refusal" },
+          { type: "not-is-refusal", transform: "output" },
+          ...typed("equals", "No."),
+        ],
+      },
+    ],
+  };
+}
+
 /** A configuration whose outputs are its prompts, with the files that it names. */
 export const RENDERING = {
   "promptfooconfig.yaml": `

@@ -27,6 +27,8 @@ export interface Counterpart {
   make(given: Given): Code;
   /** How the verdict can differ from promptfoo's, or what it needs. */
   remark?: string;
+  /** `make` also writes the `not-` form, whose score in a set is not the 0 or 1 that `not` gives. */
+  negatesItself?: true;
 }
 
 const textOf = ({ value, today }: Given): unknown =>
@@ -83,9 +85,10 @@ const rubric = judged("judge", ({ value, today }) => [
 const factuality = judged("matchesReference", (given) => [textOf(given)]);
 const contextOf = ({ context }: Given): unknown => context ?? cannot("it has no context variable or contextTransform");
 
-const overlap = (name: string, usual: number, more?: object): Counterpart => ({
-  make: ({ value, threshold = usual }) => call(name, value, { threshold, ...more }),
-  remark: "is scored in replaygate's way, so its verdict can differ from promptfoo's. Check its threshold",
+const overlap = (name: string, usual: number): Counterpart => ({
+  make: ({ value, threshold, isNegated }) =>
+    call(name, value, options({ threshold: threshold ?? usual, negate: isNegated || undefined })),
+  negatesItself: true,
 });
 
 const similar: Counterpart = {
@@ -162,11 +165,13 @@ export const COUNTERPARTS: Record<string, Counterpart> = {
     remark: "needs prices in the suite, unless the provider gives a cost",
   },
   "is-refusal": {
-    make: () => call("isRefusal", { threshold: 0.6 }),
-    remark: "uses replaygate's own phrases, so its verdict can differ from promptfoo's. An empty output gets none",
+    make: ({ isNegated }) => call("isRefusal", options({ negate: isNegated || undefined })),
+    negatesItself: true,
   },
-  "rouge-n": overlap("rouge", 0.75, { variant: 1 }),
-  "rouge-l": overlap("rouge", 0.75),
+  "rouge-n": overlap("rougeN", 0.75),
+  "rouge-l": {
+    make: () => cannot("promptfoo splits sentences by rules of its own. replaygate's rouge gives other scores"),
+  },
   bleu: overlap("bleu", 0.5),
   similar,
   "similar:cosine": similar,

@@ -119,7 +119,7 @@ function bringCheck(move: Move, given: Settings, facts: TestFacts): Code {
     transforms.reduceRight((inner, each) => call("transformed", each, inner), check);
   if (type === "javascript" || type === "python") return afterTransforms(scriptCheck(move, type, given, facts));
 
-  const { make, remark } = ownValue(COUNTERPARTS, type) ?? cannot("replaygate has no such check");
+  const { make, remark, negatesItself } = ownValue(COUNTERPARTS, type) ?? cannot("replaygate has no such check");
   if (given.normalizeUnicode) cannot("normalizeUnicode has no counterpart. Normalize the output in a transform");
   const value = readValue(move, given.value, facts);
   const grader = given.provider ?? testOptions.provider;
@@ -147,7 +147,7 @@ function bringCheck(move: Move, given: Settings, facts: TestFacts): Code {
   const whole = fromOutput
     ? call("transformed", call("withContext", transformIn(fromOutput), ...transforms), call("at", "answer", check))
     : afterTransforms(check);
-  return isNegated ? call("not", whole) : whole;
+  return isNegated && !negatesItself ? call("not", whole) : whole;
 }
 
 function bring(move: Move, given: Settings, facts: TestFacts): Code {

@@ -50,7 +50,7 @@ const placesOf = (script: Script): readonly ScriptPlace[] => script.places ?? [{
 const POINTS = Symbol("points");
 type Scored = Decided & { [POINTS]?: number };
 
-function scoredAs(passes: boolean, points: number, message: string): Scored {
+export function scoredAs(passes: boolean, points: number, message: string): Scored {
   const verdict: Decided = passes ? { status: "pass" } : { ...fail(message), findings: findingsIn(fail(message)) };
   return { ...verdict, score: Math.min(1, Math.max(0, points || 0)), [POINTS]: points };
 }

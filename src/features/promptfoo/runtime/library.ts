@@ -2,6 +2,7 @@
 export { assertSet, javascript, notBrought, python, transformed, withContext } from "./code-checks.js";
 export { filesIn } from "./files.js";
 export { model } from "./models.js";
+export { bleu, rougeN } from "./overlap-checks.js";
 export {
   ask,
   echo,
@@ -13,5 +14,6 @@ export {
   unavailable,
   withTransform,
 } from "./providers.js";
+export { isRefusal } from "./refusal.js";
 export { render } from "./template.js";
 export { contains, containsJson, equals, isJson, levenshtein, matches, startsWith, wordCount } from "./text-checks.js";

@@ -21,6 +21,8 @@ interface Api {
   headers?: Record<string, string>;
   request(prompt: string): object;
   output(reply: Reply, body: Reply): unknown;
+  /** Gives the text of a refusal that the reply marks as one. */
+  refusal?(reply: Reply): string | undefined;
 }
 
 /** A prompt is one message from the user, unless it is a list of messages in JSON or YAML. */
@@ -47,7 +49,7 @@ const OLLAMA: Api["base"] = ["http://localhost:11434", "OLLAMA_BASE_URL"];
 function chatOutput(message: Reply, body: Reply): unknown {
   const calls = message.function_call ?? (message.tool_calls?.length ? message.tool_calls : undefined);
   if (calls) return message.content ? message : calls;
-  return message.refusal || parsedFor(body.response_format, message.content);
+  return parsedFor(body.response_format, message.content);
 }
 
 const chat: Api = {
@@ -55,11 +57,14 @@ const chat: Api = {
   path: "/chat/completions",
   request: (prompt) => ({ messages: messagesIn(prompt) }),
   output: (reply, body) => chatOutput(reply.choices[0].message, body),
+  refusal: ({ choices: [{ message, finish_reason }] }) =>
+    message.refusal ||
+    (finish_reason === "content_filter" ? message.content || "Content filtered by provider" : undefined),
 };
 
 export const APIS = {
   openai: chat,
-  azure: { ...chat, keyHeader: "api-key" },
+  azure: { ...chat, keyHeader: "api-key", refusal: (reply) => reply.choices[0].message.refusal },
   responses: {
     base: OPENAI,
     path: "/responses",
@@ -67,10 +72,12 @@ export const APIS = {
     output(reply, body) {
       const parts = reply.output.flatMap((item: Reply) => {
         if (item.type === "function_call") return JSON.stringify(item);
-        return item.type === "message" ? item.content.map((part: Reply) => part.text ?? part.refusal) : [];
+        return item.type === "message" ? item.content.map((part: Reply) => part.text) : [];
       });
       return parsedFor(body.text?.format, parts.join("\n"));
     },
+    refusal: (reply) =>
+      reply.output.flatMap((item: Reply) => item.content ?? item).findLast((part: Reply) => part.refusal)?.refusal,
   },
   anthropic: {
     base: ["https://api.anthropic.com", "ANTHROPIC_BASE_URL"],
@@ -152,7 +159,10 @@ export function model({ api: name, keyVariables = [], ...options }: ModelOptions
       role: "model",
       isFinal: () => false,
     });
-    if (status === 200 && isRecord(body) && !body.error) return { output: api.output(body, given.body) };
+    if (status === 200 && isRecord(body) && !body.error) {
+      const refusal = api.refusal?.(body);
+      return refusal ? { output: refusal, isRefusal: true } : { output: api.output(body, given.body) };
+    }
     const secrets = Object.values({ ...key, ...given.headers }).map((value) => value.replace(/^Bearer /, ""));
     throw new CallError(
       `the model answered HTTP ${status}: ${withoutEndpoint(JSON.stringify(body ?? ""), url, secrets)}`,

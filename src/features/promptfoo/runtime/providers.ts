@@ -15,6 +15,8 @@ export interface Response {
   error?: unknown;
   cost?: unknown;
   metadata?: unknown;
+  /** The provider says that the model refused, whatever the words of the output are. */
+  isRefusal?: unknown;
 }
 
 export type Provider = (prompt: string, call: { vars: Vars; signal: AbortSignal }) => Promise<Response>;
@@ -137,13 +139,13 @@ export function http({ method = "GET", body, transformRequest, transformResponse
   };
 }
 
-/** Passes a provider's output through a function of `output` and `context`. */
+/** Passes a provider's output through a function of `output` and `context`. Its report of a refusal then no longer counts. */
 export function withTransform(provider: Provider, transform: Script): Provider {
   return async (prompt, call) => {
     const response = await provider(prompt, call);
     if (response.error) return response;
     const context = { vars: call.vars, prompt: { raw: prompt }, metadata: response.metadata };
-    return { ...response, output: await transform(response.output, context) };
+    return { ...response, isRefusal: false, output: await transform(response.output, context) };
   };
 }
 
@@ -190,6 +192,9 @@ function keepingOrder(output: unknown): unknown {
 export const restoreOrder = (raw: unknown): unknown =>
   isRecord(raw) && typeof raw.$json === "string" ? JSON.parse(raw.$json) : raw;
 
+/** Says whether `ask` stored an output as one that its provider reported as a refusal. */
+export const isReportedRefusal = (raw: unknown): boolean => isRecord(raw) && raw.$refusal === true;
+
 /**
  * Fills in the variant's prompt with a case's input, and gives the answer of the variant's provider.
  *
@@ -203,9 +208,9 @@ export async function ask(setup: Setup, input: unknown, { variant, signal, repor
   const template =
     typeof prompt === "string" ? prefix + prompt + suffix : await templateFrom(prompt, vars, String(variant?.provider));
   const call = transform ? withTransform(provider, transform) : provider;
-  const { output, error, cost } = await call(renderPrompt(template, vars), { vars, signal });
+  const { output, error, cost, isRefusal } = await call(renderPrompt(template, vars), { vars, signal });
   if (error) throw new CallError(`the provider failed: ${error}`);
   if (output === undefined || output === null) throw new CallError("the provider or a transform gave no output");
   if (typeof cost === "number") report({ cost });
-  return keepingOrder(output);
+  return isRefusal === true ? { $json: JSON.stringify(storableOutput(output)), $refusal: true } : keepingOrder(output);
 }

@@ -15,11 +15,11 @@ import { scanBrackets } from "../../../formats/embedded-json.js";
 import { yamlIfValid } from "./files.js";
 
 /** An output that is no string is JSON with no spaces, and with its keys in their own order. */
-const textOf = ({ value }: Output): string => (typeof value === "string" ? value : JSON.stringify(value));
+export const textOf = ({ value }: Output): string => (typeof value === "string" ? value : JSON.stringify(value));
 
 type TextCheck = (text: string, scope: Scope) => Verdict;
 
-const onText = (id: string, kind: Kind, params: unknown, check: TextCheck): Assertion => ({
+export const onText = (id: string, kind: Kind, params: unknown, check: TextCheck): Assertion => ({
   id,
   kind,
   params: { promptfoo: params },
