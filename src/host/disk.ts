@@ -28,8 +28,9 @@ export const isInside = (folder: string, path: string): boolean => !isOutside(pa
 
 /** A folder, then each folder above it. */
 export function upwards(folder: string): string[] {
-  const above = dirname(folder);
-  return above === folder ? [folder] : [folder, ...upwards(above)];
+  const folders = [folder];
+  for (let above = dirname(folder); above !== folders.at(-1); above = dirname(above)) folders.push(above);
+  return folders;
 }
 
 export function findUp(folder: string, name: string): string | undefined {
@@ -38,12 +39,17 @@ export function findUp(folder: string, name: string): string | undefined {
     .find((path) => statOf(path) !== undefined);
 }
 
+/** No file has a longer path on Linux or macOS, but a test of error handling may ask for one. */
+export const LONGEST_PATH = 4096;
+
 /** Resolves the symbolic links in a path, whose end need not exist. */
 export function realPathOf(path: string): string {
   try {
     return fs.realpathSync.native(path);
   } catch {
-    return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
+    return dirname(path) === path || path.length > LONGEST_PATH
+      ? path
+      : join(realPathOf(dirname(path)), basename(path));
   }
 }
 

@@ -124,6 +124,18 @@ test("the folders of import.meta.glob and require.context are inputs", async (t)
   assert.deepEqual(installed, ["files:content/**", "files:icons/**", "files:src/pages/**", ENTRY_POINTS, RIVALS]);
 });
 
+test("a path that is too long to exist is no input", async (t) => {
+  const looks = 'require("node:fs").existsSync(__dirname + "/deep".repeat(10000));';
+  const p = projectWith(t, {
+    "a.test.js": `${IT} it("a", () => { ${looks} require("node:fs").existsSync("near"); });`,
+  });
+  const { own } = (await toolsFor(p).reach("a.test.js")).inputs;
+  assert.deepEqual(
+    own.filter((name) => name.startsWith("exists:")),
+    ["exists:near"],
+  );
+});
+
 test("of what a runner reads, only a snapshot's file is an input", async (t) => {
   const p = projectWith(t, {
     "node_modules/vitest/index.js": `const fs = require("node:fs");

@@ -18,7 +18,7 @@ import { once } from "../../../core/basics/memo.js";
 import { groupBy } from "../../../core/basics/text.js";
 import type { Ports } from "../../../core/ports.js";
 import { isDotenv } from "../../../host/app/cloned-files.js";
-import { isFile, isFolder, isInside, pathFrom } from "../../../host/disk.js";
+import { isFile, isFolder, isInside, LONGEST_PATH, pathFrom } from "../../../host/disk.js";
 import { installedPackage, isOwn, resolveAnywhere } from "../../../host/typescript/resolve.js";
 import { modeInputs, parseInputName } from "../../file-inputs.js";
 import {
@@ -213,7 +213,8 @@ export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, gr
     );
     const folders = [...watched.listed].filter((folder) => isInside(top, folder) && !lacking(folder));
     const sought = [...watched.sought].filter(
-      (path) => isInside(top, path) && !isFolder(path) && !lacking(path) && !isDotenv(path),
+      (path) =>
+        path.length <= LONGEST_PATH && isInside(top, path) && !isFolder(path) && !lacking(path) && !isDotenv(path),
     );
     return [
       packagesTakenBy(testCode),
