@@ -46,7 +46,9 @@ export function childrenOf(value: Json | undefined): [Step, Json][] | undefined 
 }
 
 /** Gives a copy of some data in which each text, at any depth, is replaced. Keys stay as they are. */
-export function mapTexts(value: Json, change: (text: string) => Json): Json {
+export function mapTexts(value: Json, change: (text: string) => Json): Json;
+export function mapTexts(value: unknown, change: (text: string) => unknown): unknown;
+export function mapTexts(value: unknown, change: (text: string) => unknown): unknown {
   if (typeof value === "string") return change(value);
   if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
   if (!isRecord(value)) return value;

@@ -1,4 +1,6 @@
 // Turns a test's assertions into ours. Each check either comes over, or leaves `notBrought` in its place.
+
+import { mapTexts } from "../../assertions/json-path.js";
 import * as own from "../../assertions/output/table.js";
 import { errorMessage } from "../../core/basics/errors.js";
 import { ownValue } from "../../core/basics/json.js";
@@ -19,7 +21,7 @@ import {
 import { NOT_RECORDED } from "./runtime/code-checks.js";
 import { isScript } from "./runtime/files.js";
 import * as library from "./runtime/library.js";
-import { compileTemplate, mapTexts, resolveVars } from "./runtime/template.js";
+import { compileTemplate, resolveVars } from "./runtime/template.js";
 import { inlineFunction, scriptIn, transformOf } from "./scripts.js";
 import { type Code, call, isCode, mapCode, nameOf, options, print, valueToday } from "./source.js";
 import { itemsOf } from "./tests.js";

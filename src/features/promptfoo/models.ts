@@ -1,8 +1,10 @@
 // The request that promptfoo sends for a provider that is a model, such as `openai:chat:MODEL`.
+
+import { mapTexts } from "../../assertions/json-path.js";
 import { isRecord, ownValue } from "../../core/basics/json.js";
 import { cannot, type Move, remarkOnOthers, type Settings } from "./move.js";
 import type { ModelOptions } from "./runtime/models.js";
-import { compileTemplate, mapTexts } from "./runtime/template.js";
+import { compileTemplate } from "./runtime/template.js";
 import { type Code, call, definedIn, options, valueToday } from "./source.js";
 
 type Api = ModelOptions["api"];

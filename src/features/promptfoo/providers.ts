@@ -1,5 +1,6 @@
 // Turns promptfoo's providers into the calls of `replaygate/promptfoo`.
 import { extname } from "node:path";
+import { mapTexts } from "../../assertions/json-path.js";
 import { isRecord } from "../../core/basics/json.js";
 import { modelOf, parseModel } from "./models.js";
 import {
@@ -16,7 +17,7 @@ import {
   targetOf,
 } from "./move.js";
 import { isScript } from "./runtime/files.js";
-import { compileTemplate, mapTexts } from "./runtime/template.js";
+import { compileTemplate } from "./runtime/template.js";
 import { httpTransformOf, transformOf } from "./scripts.js";
 import { type Code, call, code, options, print } from "./source.js";
 import { itemsOf } from "./tests.js";

@@ -4,6 +4,7 @@ import { closeSync, openSync, readFileSync } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isTypeScript } from "../../../analysis/javascript/imports.js";
+import { mapTexts } from "../../../assertions/json-path.js";
 import type { ScriptPlace } from "../../../assertions/scripted.js";
 import { CallError, errorMessage, InputError, isInputError, within } from "../../../core/basics/errors.js";
 import { isRecord, type Json, parseJson } from "../../../core/basics/json.js";
@@ -18,7 +19,6 @@ import { runUserCommand } from "../../../host/processes/user-command.js";
 import { importFile, typeScriptImporter } from "../../../host/typescript/loader.js";
 import { ownProgram } from "../../../tools/python/interpreter.js";
 import CALL from "./call.py?raw";
-import { mapTexts } from "./template.js";
 
 /** A user's function. One that comes from a file or from Python has its source and places, so that an edit shows. */
 export interface Script {

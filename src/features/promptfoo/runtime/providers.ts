@@ -1,4 +1,6 @@
 // Calls promptfoo's providers from a suite's `run`. `record` and `run` treat these calls like those of any other app.
+
+import { mapTexts } from "../../../assertions/json-path.js";
 import { CallError } from "../../../core/basics/errors.js";
 import { canonical, isRecord, parseJson } from "../../../core/basics/json.js";
 import { LARGEST_OUTPUT } from "../../../formats/responses/read-stream.js";
@@ -8,7 +10,7 @@ import { networkProblem, withoutEndpoint } from "../../../judges/http.js";
 import type { RunContext } from "../../../suites/output/run-app.js";
 import type { Vars } from "./expression.js";
 import type { Files, Script } from "./files.js";
-import { mapTexts, render, renderData, renderPrompt, resolveVars } from "./template.js";
+import { render, renderData, renderPrompt, resolveVars } from "./template.js";
 
 export interface Response {
   output?: unknown;

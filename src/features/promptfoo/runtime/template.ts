@@ -1,5 +1,6 @@
 // The common part of Nunjucks, in which promptfoo's prompts and values are written: `{{ }}`, comments, `if`, `for`,
 // `set` and `raw`. Anything else is refused when the template is compiled, so that it is never rendered wrongly.
+import { mapTexts } from "../../../assertions/json-path.js";
 import { InputError } from "../../../core/basics/errors.js";
 import { isRecord, parseJson } from "../../../core/basics/json.js";
 import { asText, compileExpression, type Vars } from "./expression.js";
@@ -84,14 +85,6 @@ export function compileTemplate(source: string): { fill: Block; names: Set<strin
  */
 export const render = (template: string, vars: Vars): string =>
   compileTemplate(template).fill({ env: process.env, ...vars });
-
-/** Applies a function to each text in plain data. */
-export function mapTexts(value: unknown, change: (text: string) => unknown): unknown {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
-  if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)]));
-}
 
 export const renderData = <T>(value: T, vars: Vars): T => mapTexts(value, (text) => render(text, vars)) as T;
 
