@@ -53,7 +53,8 @@ export function watchFor({ root, read }: ReachSetup, tests: readonly RanTest[]):
   });
   const byFile = new Map(tests.map((test) => [resolve(root, test.path), test]));
 
-  const functionsAt = ([path, name]: Place) => read(path).outline?.functions.filter((each) => each.name === name) ?? [];
+  const functionsIn = memoize((path) => groupBy(read(path).outline?.functions ?? [], ({ name }) => name));
+  const functionsAt = ([path, name]: Place) => functionsIn(path).get(name) ?? [];
   const unprobed = entries.map(({ place }) => place).filter((place) => functionsAt(place)[0]?.mayThrowOnEntry);
 
   /** No probe sees a call that throws in its parameters, so such a function counts wherever running code names it. */

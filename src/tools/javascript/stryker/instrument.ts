@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { offsetsIn } from "../../../analysis/positions.js";
 import { CallError } from "../../../core/basics/errors.js";
+import { memoize } from "../../../core/basics/memo.js";
 import { groupBy } from "../../../core/basics/text.js";
 import type { ReportedMutant } from "../../../formats/tool-reports/stryker-report.js";
 import { pathFrom, readJsonIfThere } from "../../../host/disk.js";
@@ -61,8 +62,9 @@ export async function instrument(
   { stryker, config, unchecked, watched, scratch, seconds }: InstrumentOptions,
 ): Promise<Instrumented> {
   const toProbe = probesByFile(watched);
+  const textOf = memoize((source) => toProbe.get(source)?.text ?? readFileSync(source, "utf8"));
   const sources = requests.map(({ source, regions }) => {
-    const content = readFileSync(source, "utf8");
+    const content = textOf(source);
     const probes = toProbe.get(source)?.probes ?? [];
     return { name: source, content, probes, mutate: rangesToMutate(source, content, regions) };
   });
@@ -88,10 +90,9 @@ export async function instrument(
   }
   const bySource = groupBy(answer.mutants, ({ fileName }) => fileName);
   const ordered = likelyFirst();
-  function madeFor({ source, regions }: MutationRequest): Made[] | Error {
+  function madeFor({ source, regions }: MutationRequest, text: string): Made[] | Error {
     const error = answer?.errors[source];
     if (error !== undefined) return failure(error.split("\n")[0] as string);
-    const text = readFileSync(source, "utf8");
     const offsetOf = offsetsIn(text);
     return (bySource.get(source) ?? []).flatMap(({ id, fileName: _, status = "NoCoverage", location, ...rest }) => {
       const mutant = { ...rest, status, location: shifted(location, 1) };
@@ -104,7 +105,7 @@ export async function instrument(
   const mutated = sources.filter(({ name }) => !(name in answer.errors));
   return {
     texts: answer.texts,
-    mutants: new Map(requests.map((request) => [request.source, madeFor(request)])),
+    mutants: new Map(requests.map((request) => [request.source, madeFor(request, textOf(request.source))])),
     unwatched: mutated.flatMap(({ probes }) => probes.map(({ index }) => index)).filter((index) => !placed.has(index)),
   };
 }
